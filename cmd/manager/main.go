@@ -1,0 +1,36 @@
+// Command manager is the reviewbudget operator.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	// Schedules name time zones, and the image has no zone files of its own.
+	_ "time/tzdata"
+
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/reviewbudget/reviewbudget/internal/operator"
+	"github.com/reviewbudget/reviewbudget/internal/version"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	ctx := signals.SetupSignalHandler()
+	options, err := operator.ParseFlags(args, os.Stdout)
+	if err != nil {
+		return err
+	}
+	if options.PrintVersion {
+		fmt.Println(version.String())
+		return nil
+	}
+	return operator.Run(ctx, options)
+}

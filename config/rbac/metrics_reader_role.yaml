@@ -1,0 +1,8 @@
+# Bind this to whatever scrapes the operator.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-metrics-reader
+rules:
+  - nonResourceURLs: [/metrics]
+    verbs: [get]

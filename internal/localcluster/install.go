@@ -1,0 +1,148 @@
+package localcluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+// OperatorNamespace holds the operator's service account and lease.
+const OperatorNamespace = "reviewbudget-system"
+
+// Install applies the checkout's manifests. Start has done so once. Calling it
+// again picks up edits; the webhook then has a new certificate, so restart
+// whatever serves it.
+func (c *Cluster) Install(ctx context.Context) error {
+	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{
+		Paths: []string{Path("config/crd/bases")}, ErrorIfPathMissing: true, MaxTime: patience,
+	})
+	if err != nil {
+		return fmt.Errorf("installing the CRDs: %w", err)
+	}
+	paths := []string{Path("config/manager/namespace.yaml"), Path("config/rbac")}
+	if c.options.Roles {
+		paths = append(paths, Path("config/roles"))
+	}
+	if c.options.Policy {
+		paths = append(paths, Path("config/policy"))
+	}
+	if err := c.Apply(ctx, paths...); err != nil {
+		return err
+	}
+	if c.options.Webhook {
+		if err := c.installWebhook(); err != nil {
+			return fmt.Errorf("installing the webhook configuration: %w", err)
+		}
+	}
+	if c.options.Policy {
+		return c.awaitPolicies(ctx)
+	}
+	return nil
+}
+
+func (c *Cluster) installWebhook() error {
+	hooks := &c.Env.WebhookInstallOptions
+	if err := hooks.Cleanup(); err != nil {
+		return err
+	}
+	hooks.Paths = []string{Path("config/webhook/manifests.yaml")}
+	hooks.ValidatingWebhooks, hooks.LocalServingCAData = nil, nil
+	return hooks.Install(c.Config)
+}
+
+// Apply applies manifest files, and the YAML files in folders other than their
+// kustomization.yaml, on the server side.
+func (u User) Apply(ctx context.Context, paths ...string) error {
+	for _, path := range paths {
+		files := []string{path}
+		if entries, err := os.ReadDir(path); err == nil {
+			files = nil
+			for _, entry := range entries {
+				if name := entry.Name(); filepath.Ext(name) == ".yaml" && name != "kustomization.yaml" {
+					files = append(files, filepath.Join(path, name))
+				}
+			}
+		}
+		for _, file := range files {
+			manifests, err := os.ReadFile(file)
+			if err != nil {
+				return err
+			}
+			if err := u.ApplyYAML(ctx, string(manifests)); err != nil {
+				return fmt.Errorf("applying %s: %w", file, err)
+			}
+		}
+	}
+	return nil
+}
+
+// ApplyYAML applies each document of manifests on the server side.
+func (u User) ApplyYAML(ctx context.Context, manifests string) error {
+	decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(manifests))
+	for {
+		object := &unstructured.Unstructured{}
+		if err := decoder.Decode(&object.Object); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if len(object.Object) == 0 {
+			continue
+		}
+		err := u.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object),
+			client.FieldOwner("localcluster"), client.ForceOwnership)
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// canaryPolicy refuses one ConfigMap, by name, and nothing else.
+const canaryPolicy = `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: localcluster-canary}
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE], resourceNames: [%q]}
+  validations: [{expression: "false"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: localcluster-canary}
+spec: {policyName: localcluster-canary, validationActions: [Deny]}
+`
+
+// awaitPolicies returns once every policy applied so far is enforced. The
+// server loads policies in order and about once a second, and reports it
+// nowhere, so this adds one more and waits for it to bite.
+func (c *Cluster) awaitPolicies(ctx context.Context) error {
+	name := "canary-" + rand.String(8)
+	if err := c.ApplyYAML(ctx, fmt.Sprintf(canaryPolicy, name)); err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(ctx context.Context) (bool, error) {
+		canary := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: name}}
+		err := c.Client.Create(ctx, canary, client.DryRunAll)
+		if apierrors.IsInvalid(err) {
+			return true, nil
+		}
+		return false, err
+	})
+}

@@ -1,0 +1,121 @@
+// Package operator assembles the manager process: its flags, servers, caches
+// and leader election, and the controllers and webhooks that run in it.
+package operator
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/version"
+)
+
+// name is that of the operator's Service, Lease and webhook configuration.
+const name = "reviewbudget"
+
+// Run runs the operator until ctx ends and the shutdown delay has passed.
+func Run(ctx context.Context, o Options) error {
+	logger := newLogger(o)
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+
+	restConfig, err := loadRESTConfig(o.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1alpha1.AddToScheme)
+	if err := builder.AddToScheme(scheme); err != nil {
+		return err
+	}
+	if err := checkCRDs(restConfig, scheme); err != nil {
+		return err
+	}
+	servers, err := newServers(ctx, o, restConfig)
+	if err != nil {
+		return err
+	}
+
+	mgr, err := manager.New(restConfig, manager.Options{
+		Scheme: scheme,
+		Cache:  cacheOptions(o),
+		// A standby fills its caches and queues, so it can work as soon as it leads.
+		Controller: config.Controller{EnableWarmup: new(true)},
+
+		LeaderElection:          o.LeaderElect,
+		LeaderElectionID:        name,
+		LeaderElectionNamespace: o.Namespace,
+		// Safe although writes may be in flight: every one of them is conditional.
+		LeaderElectionReleaseOnCancel: true,
+		// With jitter, a standby notices a released lease within 2.2 periods.
+		RetryPeriod: new(time.Second),
+
+		WebhookServer:          servers.webhook,
+		Metrics:                servers.metrics,
+		HealthProbeBindAddress: o.Probes.String(),
+		PprofBindAddress:       o.Pprof.String(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := addComponents(ctx, mgr, o); err != nil {
+		return err
+	}
+	if err := servers.addTo(mgr); err != nil {
+		return err
+	}
+
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	context.AfterFunc(ctx, func() { time.AfterFunc(o.ShutdownDelay, stop) })
+	logger.Info("Starting", "version", version.String(), "watchNamespaces", o.WatchNamespaces)
+	return mgr.Start(running)
+}
+
+func newLogger(o Options) logr.Logger {
+	options := &slog.HandlerOptions{Level: o.LogLevel}
+	if o.LogFormat == "text" {
+		return logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, options))
+	}
+	return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, options))
+}
+
+func loadRESTConfig(kubeconfig string) (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = kubeconfig
+	restConfig, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{}).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errNoCluster
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	// The API server's priority and fairness does the limiting.
+	restConfig.QPS = -1
+	restConfig.UserAgent = name + "/" + version.String()
+	return restConfig, nil
+}
+
+func cacheOptions(o Options) cache.Options {
+	options := cache.Options{DefaultTransform: cache.TransformStripManagedFields()}
+	if len(o.WatchNamespaces) > 0 {
+		options.DefaultNamespaces = map[string]cache.Config{}
+		for _, namespace := range o.WatchNamespaces {
+			options.DefaultNamespaces[namespace] = cache.Config{}
+		}
+	}
+	return options
+}

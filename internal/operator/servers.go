@@ -1,0 +1,131 @@
+package operator
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/reviewbudget/reviewbudget/internal/certs"
+)
+
+// servers are the webhook and metrics servers. They share a Service, and so a certificate.
+type servers struct {
+	webhook      webhook.Server // nil if off
+	metrics      metricsserver.Options
+	certificates certificateSource // nil if there is no webhook and no --cert-dir
+}
+
+// certificateSource keeps the serving certificate current while it runs.
+type certificateSource interface {
+	manager.Runnable
+	GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error)
+}
+
+// newServers takes a context that ends when shutdown begins.
+func newServers(ctx context.Context, o Options, config *rest.Config) (*servers, error) {
+	certificates, err := newCertificateSource(o, config)
+	if err != nil {
+		return nil, err
+	}
+	tlsOptions := []func(*tls.Config){func(c *tls.Config) {
+		// The API server calls webhooks over HTTP/1.1, and HTTP/2 would only add ways to exhaust this process.
+		c.NextProtos = []string{"http/1.1"}
+		if certificates != nil {
+			c.GetCertificate = certificates.GetCertificate
+		}
+	}}
+	s := &servers{certificates: certificates, metrics: metricsserver.Options{
+		BindAddress:    o.Metrics.String(),
+		SecureServing:  true,
+		FilterProvider: filters.WithAuthenticationAndAuthorization,
+		TLSOpts:        tlsOptions,
+	}}
+	if o.Webhook.On() {
+		s.webhook = drainingServer{
+			Server:   webhook.NewServer(webhook.Options{Host: o.Webhook.Host, Port: o.Webhook.Port, TLSOpts: tlsOptions}),
+			draining: ctx.Done(),
+		}
+	}
+	return s, nil
+}
+
+func newCertificateSource(o Options, config *rest.Config) (certificateSource, error) {
+	if o.CertDir != "" {
+		watcher, err := certwatcher.New(filepath.Join(o.CertDir, "tls.crt"), filepath.Join(o.CertDir, "tls.key"))
+		if err != nil {
+			return nil, fmt.Errorf("--cert-dir: %w", err)
+		}
+		return watcher, nil
+	}
+	if !o.Webhook.On() {
+		return nil, nil
+	}
+	live, err := client.New(config, client.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return &certs.Rotator{
+		Client:               live,
+		Clock:                clock.RealClock{},
+		Secret:               client.ObjectKey{Namespace: o.Namespace, Name: name + "-tls"},
+		WebhookConfiguration: name,
+		DNSName:              name + "." + o.Namespace + ".svc",
+	}, nil
+}
+
+// addTo registers the certificate source and the probes. A replica is ready
+// when it could answer a webhook call, whether or not it leads.
+func (s *servers) addTo(mgr manager.Manager) error {
+	errs := []error{
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("caches", func(request *http.Request) error {
+			ctx, cancel := context.WithTimeout(request.Context(), 500*time.Millisecond)
+			defer cancel()
+			if !mgr.GetCache().WaitForCacheSync(ctx) {
+				return errors.New("the caches are still filling")
+			}
+			return nil
+		}),
+	}
+	if s.certificates != nil {
+		errs = append(errs, mgr.Add(s.certificates))
+	}
+	if s.webhook != nil {
+		// The check makes a TLS connection, so it also needs the certificate.
+		errs = append(errs, mgr.AddReadyzCheck("webhook", mgr.GetWebhookServer().StartedChecker()))
+	}
+	return errors.Join(errs...)
+}
+
+// drainingServer asks callers to hang up once shutdown has begun. The API
+// server keeps its connections open, whatever the Service says, and does not
+// retry a call that races with the closing of one.
+type drainingServer struct {
+	webhook.Server
+	draining <-chan struct{}
+}
+
+func (s drainingServer) Register(path string, hook http.Handler) {
+	s.Server.Register(path, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		select {
+		case <-s.draining:
+			w.Header().Set("Connection", "close")
+		default:
+		}
+		hook.ServeHTTP(w, request)
+	}))
+}
