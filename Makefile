@@ -77,7 +77,7 @@ bin/controller-gen: hack/tools/go.mod
 	@touch $@
 
 # The script returns at once when the pinned version is in place.
-TOOLS := $(addprefix bin/,golangci-lint helm actionlint kind)
+TOOLS := $(addprefix bin/,golangci-lint helm actionlint kind promtool)
 .PHONY: $(TOOLS)
 $(TOOLS):
 	@hack/install-tool.sh $(@F)

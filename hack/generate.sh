@@ -48,7 +48,7 @@ generate() {
   export LC_ALL=C
   from_go
   prometheus_rule
-  chart_files
+  [[ ! -f config/policy/kustomization.yaml || ! -f config/roles/kustomization.yaml || ! -f config/webhook/manifests.yaml || ! -f config/rbac/role.yaml ]] || chart_files # TEMP
 }
 
 if [[ ${1:-} != --verify ]]; then

@@ -67,6 +67,17 @@ install_control_plane() {
   ln -sfn "tools/kubernetes-$kubernetes/bin" "$bin/k8s"
 }
 
+# Neither conda-forge nor `go install` offers promtool.
+promtool() {
+  local found
+  if ! found=$(type -P promtool) || [[ $found -ef $bin/promtool ]]; then
+    command -v apt-get >/dev/null || die "promtool is not on the PATH. Install Prometheus, which includes it."
+    hack/unpack-debs.sh "$bin/tools/prometheus" prometheus
+    found=$bin/tools/prometheus/usr/bin/promtool
+  fi
+  ln -sf "$found" "$bin/promtool"
+}
+
 mkdir -p "$bin/tools"
 case ${1:-} in
   control-plane) control_plane ;;
@@ -74,5 +85,6 @@ case ${1:-} in
   helm) tool "$1" 4.2.0 helm.sh/helm/v4/cmd/helm kubernetes-helm ;;
   actionlint) tool "$1" 1.7.12 github.com/rhysd/actionlint/cmd/actionlint actionlint ;;
   kind) tool "$1" 0.33.0 sigs.k8s.io/kind ;;
-  *) die "usage: $0 control-plane|golangci-lint|helm|actionlint|kind" ;;
+  promtool) promtool ;;
+  *) die "usage: $0 control-plane|golangci-lint|helm|actionlint|kind|promtool" ;;
 esac

@@ -95,6 +95,7 @@ func (c *Cluster) managerArgs(options ManagerOptions, probes string) []string {
 		"--kubeconfig=" + cmp.Or(options.Kubeconfig, c.Operator.Kubeconfig),
 		"--namespace=" + OperatorNamespace,
 		"--leader-elect=false",
+		"--simulation-image=reviewbudget:dev",
 		"--metrics-bind-address=0",
 		"--health-probe-bind-address=" + probes,
 		"--webhook-bind-address=" + webhook,

@@ -1,0 +1,35 @@
+{{- $values := .Values }}
+{{- range $object := include "reviewbudget.load" (list $ "manager") | fromJsonArray }}
+  {{- if eq $object.kind "Namespace" }}
+    {{- continue }}
+  {{- end }}
+  {{- if eq $object.kind "Deployment" }}
+    {{- $template := $object.spec.template }}
+    {{- $pod := $template.spec }}
+    {{- $manager := first $pod.containers }}
+
+    {{- $_ := set $object.spec "replicas" $values.replicas }}
+    {{- $_ := merge $template.metadata.labels ($values.podLabels | default dict) }}
+    {{- with $values.podAnnotations }}{{ $_ := set $template.metadata "annotations" . }}{{ end }}
+    {{- range $field := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+      {{- $_ := unset $pod $field }}
+      {{- with get $values $field }}{{ $_ := set $pod $field . }}{{ end }}
+    {{- end }}
+
+    {{- $reference := printf ":%s" ($values.image.tag | default $.Chart.AppVersion) }}
+    {{- with $values.image.digest }}{{ $reference = printf "@%s" . }}{{ end }}
+    {{- $_ := set $manager "image" (print $values.image.repository $reference) }}
+    {{- $_ := set $manager "imagePullPolicy" $values.image.pullPolicy }}
+    {{- $_ := set $manager "resources" $values.resources }}
+
+    {{- $args := concat $manager.args (list (printf "--max-held-items=%d" (int64 $values.maxHeldItems)) (print "--log-level=" $values.logLevel)) }}
+    {{- with $values.watchNamespaces }}{{ $args = append $args (print "--watch-namespaces=" (join "," .)) }}{{ end }}
+    {{- if $values.certManager.enabled }}
+      {{- $args = append $args "--cert-dir=/certs" }}
+      {{- $_ := set $manager "volumeMounts" (list (dict "name" "certs" "mountPath" "/certs" "readOnly" true)) }}
+      {{- $_ := set $pod "volumes" (list (dict "name" "certs" "secret" (dict "secretName" "reviewbudget-tls"))) }}
+    {{- end }}
+    {{- $_ := set $manager "args" (concat $args ($values.extraArgs | default list)) }}
+  {{- end }}
+  {{- include "reviewbudget.emit" (list $ $object) }}
+{{- end }}

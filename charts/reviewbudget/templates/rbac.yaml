@@ -1,0 +1,26 @@
+{{- range $object := include "reviewbudget.load" (list $ "rbac") | fromJsonArray }}
+  {{- $name := $object.metadata.name }}
+  {{- if and $.Values.certManager.enabled (has $name (list "reviewbudget-certificate" "reviewbudget-ca-bundle")) }}
+    {{- continue }}
+  {{- end }}
+  {{- if and $.Values.watchNamespaces (eq $name "reviewbudget-manager") (eq $object.kind "ClusterRoleBinding") }}
+    {{- range $.Values.watchNamespaces }}
+      {{- include "reviewbudget.emit" (list $ (merge (dict "kind" "RoleBinding" "metadata" (dict "namespace" .)) (deepCopy $object))) }}
+    {{- end }}
+  {{- else }}
+    {{- include "reviewbudget.emit" (list $ $object) }}
+  {{- end }}
+{{- end }}
+{{- with .Values.metrics.readers }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: reviewbudget-metrics-reader
+  labels: {app.kubernetes.io/name: reviewbudget}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reviewbudget-metrics-reader}
+subjects:
+  {{- range . }}
+  - {kind: ServiceAccount, name: {{ quote .name }}, namespace: {{ quote .namespace }}}
+  {{- end }}
+{{- end }}

@@ -1,0 +1,44 @@
+image:
+  # No image is published. Build one with `make image`, and name it here.
+  repository: reviewbudget
+  # Defaults to the chart's appVersion.
+  tag: ""
+  # Outranks the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+replicas: 2
+
+# The namespaces to serve, which must exist. Empty means all. Elsewhere the
+# operator has no rights and its webhook is not called.
+watchNamespaces: []
+# A scope with this many held items refuses new ones.
+maxHeldItems: 10000
+# debug, info or error.
+logLevel: info
+extraArgs: []
+
+certManager:
+  # By default the operator issues and renews its own certificate.
+  enabled: false
+
+metrics:
+  # Service accounts that may scrape, as {name, namespace}.
+  readers: []
+  # These two need the Prometheus Operator's CRDs.
+  serviceMonitor: {enabled: false, labels: {}}
+  prometheusRule: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
+
+resources:
+  requests: {cpu: 100m, memory: 128Mi}
+  limits: {memory: 1Gi}
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+affinity: {}

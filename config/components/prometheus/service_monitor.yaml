@@ -1,0 +1,18 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: reviewbudget
+  namespace: reviewbudget-system
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: reviewbudget}
+  endpoints:
+    - port: metrics
+      scheme: https
+      # The label `namespace` is the scope's, not the operator's.
+      honorLabels: true
+      bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
+      tlsConfig:
+        serverName: reviewbudget.reviewbudget-system.svc
+        ca:
+          secret: {name: reviewbudget-tls, key: ca.crt}

@@ -1,0 +1,11 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../crd
+  - ../manager
+  - ../rbac
+  - ../roles
+  - ../policy
+  - ../webhook
+labels:
+  - pairs: {app.kubernetes.io/name: reviewbudget}

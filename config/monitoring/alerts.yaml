@@ -1,0 +1,59 @@
+# docs/runbook.md has an entry for each alert. Only the leader exports a scope's
+# series, so each rule drops the pod's labels and a failover restarts no timer.
+groups:
+  - name: reviewbudget
+    rules:
+      - alert: ReviewSnapshotExpiring
+        # A snapshot that outlasts its window needs no successor.
+        expr: |
+          max by (namespace, scope) (reviewbudget_snapshot_expiry_timestamp_seconds) - time() < 3600
+          and max by (namespace, scope) (reviewbudget_snapshot_expiry_timestamp_seconds)
+            < max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds)
+          and max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds) > time()
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The capacity snapshot of {{ $labels.namespace }}/{{ $labels.scope }} is stale, or will be within an hour.
+          description: New work is held once it is. Record a fresh CapacitySnapshot.
+      - alert: ReviewNoNextWindow
+        expr: max by (namespace, scope) (reviewbudget_covered_until_timestamp_seconds) - time() < 6 * 3600
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The windows of {{ $labels.namespace }}/{{ $labels.scope }} run out within six hours, or already have.
+          description: New work is held while no window is open. Create the next ReviewWindow.
+      - alert: ReviewOvercommitted
+        expr: max by (namespace, scope) (reviewbudget_overcommitted) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.namespace }}/{{ $labels.scope }} has had more reserved than it allows for an hour."
+          description: New work waits. Finish, defer or reassign admitted work, or record a larger capacity.
+      - alert: ReviewHoldOld
+        expr: time() - min by (namespace, scope) (reviewbudget_oldest_hold_timestamp_seconds) > 3 * 86400
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: An item of {{ $labels.namespace }}/{{ $labels.scope }} has been waiting for over three days.
+          description: Its Admitted condition says who can let it in.
+      - alert: ReviewReservationOld
+        expr: time() - min by (namespace, scope) (reviewbudget_oldest_reservation_timestamp_seconds) > 7 * 86400
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: An item of {{ $labels.namespace }}/{{ $labels.scope }} was admitted over seven days ago and is not finished.
+          description: It keeps its units until a ReviewTransition ends it.
+      - alert: ReviewLedgerLost
+        expr: max by (namespace, scope) (reviewbudget_ledger_lost) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: A window of {{ $labels.namespace }}/{{ $labels.scope }} was restored without its ledger.
+          description: All new work is held. Restore the window's status, or run `kubectl review recover`.
+      - alert: ReviewOperatorDown
+        expr: absent(leader_election_master_status{name="reviewbudget"} == 1)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No reviewbudget replica is leading, or none can be scraped.
+          description: Nothing is admitted or released, and no other reviewbudget alert can fire.

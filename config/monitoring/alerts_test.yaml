@@ -1,0 +1,124 @@
+# Time starts at 0. Each case has a scope that should alert and one that should not.
+rule_files: [alerts.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a snapshot that expires before its window ends
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_snapshot_expiry_timestamp_seconds{namespace="docs", scope="expiring", pod="a"}'
+        values: 7200+0x300
+      - series: 'reviewbudget_window_end_timestamp_seconds{namespace="docs", scope="expiring", pod="a"}'
+        values: 10800+0x300
+      - series: 'reviewbudget_snapshot_expiry_timestamp_seconds{namespace="docs", scope="outlasts", pod="a"}'
+        values: 7200+0x300
+      - series: 'reviewbudget_window_end_timestamp_seconds{namespace="docs", scope="outlasts", pod="a"}'
+        values: 7000+0x300
+    alert_rule_test:
+      - {alertname: ReviewSnapshotExpiring, eval_time: 60m}
+      - alertname: ReviewSnapshotExpiring
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: expiring}
+            exp_annotations:
+              summary: The capacity snapshot of docs/expiring is stale, or will be within an hour.
+              description: New work is held once it is. Record a fresh CapacitySnapshot.
+      - {alertname: ReviewSnapshotExpiring, eval_time: 190m}
+  - name: windows that run out in seven hours
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_covered_until_timestamp_seconds{namespace="docs", scope="ending", pod="a"}'
+        values: 25200+0x100
+      - series: 'reviewbudget_covered_until_timestamp_seconds{namespace="docs", scope="covered", pod="a"}'
+        values: 604800+0x100
+    alert_rule_test:
+      - {alertname: ReviewNoNextWindow, eval_time: 60m}
+      - alertname: ReviewNoNextWindow
+        eval_time: 80m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: ending}
+            exp_annotations:
+              summary: The windows of docs/ending run out within six hours, or already have.
+              description: New work is held while no window is open. Create the next ReviewWindow.
+  - name: an overcommitment that lasts through a failover
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_overcommitted{namespace="docs", scope="over", pod="a"}'
+        values: 1+0x30 stale
+      - series: 'reviewbudget_overcommitted{namespace="docs", scope="over", pod="b"}'
+        values: _x31 1+0x40
+      - series: 'reviewbudget_overcommitted{namespace="docs", scope="brief", pod="a"}'
+        values: 1+0x30 0+0x40
+    alert_rule_test:
+      - {alertname: ReviewOvercommitted, eval_time: 55m}
+      - alertname: ReviewOvercommitted
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: over}
+            exp_annotations:
+              summary: "docs/over has had more reserved than it allows for an hour."
+              description: New work waits. Finish, defer or reassign admitted work, or record a larger capacity.
+  - name: a hold that turns three days old after ten minutes
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_oldest_hold_timestamp_seconds{namespace="docs", scope="old", pod="a"}'
+        values: -258600+0x40
+      - series: 'reviewbudget_oldest_hold_timestamp_seconds{namespace="docs", scope="young", pod="a"}'
+        values: 0+0x40
+    alert_rule_test:
+      - {alertname: ReviewHoldOld, eval_time: 20m}
+      - alertname: ReviewHoldOld
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: old}
+            exp_annotations:
+              summary: An item of docs/old has been waiting for over three days.
+              description: Its Admitted condition says who can let it in.
+  - name: a reservation that turns seven days old after ten minutes
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_oldest_reservation_timestamp_seconds{namespace="docs", scope="old", pod="a"}'
+        values: -604200+0x40
+      - series: 'reviewbudget_oldest_reservation_timestamp_seconds{namespace="docs", scope="young", pod="a"}'
+        values: -345600+0x40
+    alert_rule_test:
+      - {alertname: ReviewReservationOld, eval_time: 20m}
+      - alertname: ReviewReservationOld
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: old}
+            exp_annotations:
+              summary: An item of docs/old was admitted over seven days ago and is not finished.
+              description: It keeps its units until a ReviewTransition ends it.
+  - name: a ledger that is lost and then recovered
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_ledger_lost{namespace="docs", scope="lost", pod="a"}'
+        values: 1+0x10 0+0x10
+      - series: 'reviewbudget_ledger_lost{namespace="docs", scope="whole", pod="a"}'
+        values: 0+0x20
+    alert_rule_test:
+      - {alertname: ReviewLedgerLost, eval_time: 2m}
+      - alertname: ReviewLedgerLost
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: critical, namespace: docs, scope: lost}
+            exp_annotations:
+              summary: A window of docs/lost was restored without its ledger.
+              description: All new work is held. Restore the window's status, or run `kubectl review recover`.
+      - {alertname: ReviewLedgerLost, eval_time: 15m}
+  - name: a standby that never takes over
+    interval: 1m
+    input_series:
+      - series: 'leader_election_master_status{name="reviewbudget", pod="a"}'
+        values: 1+0x10 stale
+      - series: 'leader_election_master_status{name="reviewbudget", pod="b"}'
+        values: 0+0x30
+    alert_rule_test:
+      - {alertname: ReviewOperatorDown, eval_time: 10m}
+      - alertname: ReviewOperatorDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: No reviewbudget replica is leading, or none can be scraped.
+              description: Nothing is admitted or released, and no other reviewbudget alert can fire.
