@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	"github.com/prometheus/procfs"
+)
+
+// serverTotals are the API server's own counts since it started.
+type serverTotals struct {
+	writes float64 // requests, refused ones too, that write a subject's objects or an event
+	cpu    float64 // seconds
+}
+
+func (c client) serverTotals(ctx context.Context) (serverTotals, error) {
+	text, err := c.rest.Get().AbsPath("/metrics").DoRaw(ctx)
+	if err != nil {
+		return serverTotals{}, fmt.Errorf("reading the API server's metrics: %w", err)
+	}
+	return parseServerTotals(text)
+}
+
+func parseServerTotals(text []byte) (serverTotals, error) {
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
+	if err != nil {
+		return serverTotals{}, fmt.Errorf("parsing the API server's metrics: %w", err)
+	}
+	var totals serverTotals
+	for _, m := range families["process_cpu_seconds_total"].GetMetric() {
+		totals.cpu += m.GetCounter().GetValue()
+	}
+	for _, m := range families["apiserver_request_total"].GetMetric() {
+		labels := map[string]string{}
+		for _, l := range m.GetLabel() {
+			labels[l.GetName()] = l.GetValue()
+		}
+		relevant := labels["group"] == ourGroup || labels["group"] == kueueGroup || labels["resource"] == "events"
+		if relevant && slices.Contains([]string{"POST", "PUT", "PATCH", "APPLY", "DELETE"}, labels["verb"]) {
+			totals.writes += m.GetCounter().GetValue()
+		}
+	}
+	return totals, nil
+}
+
+// processTotals are the kernel's counts for an operator since it started.
+type processTotals struct {
+	cpu     float64 // seconds
+	peakMiB float64 // resident
+}
+
+func readProcess(pid int) (processTotals, error) {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return processTotals{}, fmt.Errorf("the operator has gone: %w", err)
+	}
+	stat, err := process.Stat()
+	if err != nil {
+		return processTotals{}, err
+	}
+	memory, err := process.NewStatus()
+	return processTotals{cpu: stat.CPUTime(), peakMiB: float64(memory.VmHWM) / (1 << 20)}, err
+}
