@@ -1,0 +1,145 @@
+// Package sim is the queue model: a producer, an admission policy, a waiting room and workers.
+//
+// It is pure and deterministic. Time is a whole number of ticks, rates are exact fractions, and
+// every random draw comes from the seed, so a result depends on its Config and on nothing else.
+package sim
+
+import (
+	"math"
+	"time"
+)
+
+// Policy decides what becomes of an offered request.
+type Policy string
+
+// The admission policies.
+const (
+	BoundedFIFO  Policy = "BoundedFIFO"
+	Backpressure Policy = "Backpressure"
+	TokenBucket  Policy = "TokenBucket"
+	LoadShedding Policy = "LoadShedding"
+	ReviewBudget Policy = "ReviewBudget"
+)
+
+// Arrivals is the way in which demand is spread over time. Each has the same mean rate.
+type Arrivals string
+
+// The arrival processes.
+const (
+	// Steady demand accumulates evenly.
+	Steady Arrivals = "Steady"
+	// Poisson requests arrive independently of each other.
+	Poisson Arrivals = "Poisson"
+	// Bursty requests arrive in independent bursts of geometrically distributed size.
+	Bursty Arrivals = "Bursty"
+)
+
+// Service is the distribution of service times. Each has the same mean.
+type Service string
+
+// The service time distributions.
+const (
+	Fixed       Service = "Fixed"
+	Exponential Service = "Exponential"
+	LogNormal   Service = "LogNormal"
+)
+
+// Config holds every input of a run.
+type Config struct {
+	Policy Policy
+
+	ArrivalRate Rate
+	Arrivals    Arrivals
+	// BurstSize is the mean size of a Bursty burst.
+	BurstSize int
+
+	Workers     int
+	ServiceTime time.Duration
+	Service     Service
+	// VariationPercent is the standard deviation of a LogNormal service time, relative to its mean.
+	VariationPercent int
+
+	// QueueCapacity bounds the waiting jobs or, under ReviewBudget, the reservations.
+	QueueCapacity int
+	Bucket        Bucket
+	Budget        Budget
+
+	Horizon time.Duration
+	Tick    time.Duration
+	Seed    int64
+}
+
+// Bucket configures the TokenBucket policy.
+type Bucket struct {
+	RefillRate Rate
+	Capacity   int
+}
+
+// Budget configures the ReviewBudget policy.
+type Budget struct {
+	Capacity int
+	Window   time.Duration
+	// Consume keeps the units of completed work in use until the window ends.
+	Consume     bool
+	OvertakeFor time.Duration
+	Costs       []Cost
+}
+
+// Cost is one part of a mix: an item has these Units with a probability in proportion to Weight.
+type Cost struct {
+	Units  int
+	Weight int
+}
+
+// Random reports whether replications of c can differ.
+func (c *Config) Random() bool {
+	return c.Arrivals != Steady || c.Service != Fixed || len(c.costs()) > 1
+}
+
+// Demand is the number of requests that a run is expected to be offered.
+func (c *Config) Demand() float64 {
+	return c.ArrivalRate.PerSecond() * c.Horizon.Seconds()
+}
+
+// IdealCapacity is the number of requests a second that the workers finish if they never idle.
+func (c *Config) IdealCapacity() float64 {
+	return float64(c.Workers) / (c.ServiceTime.Seconds() * c.costMoment(1))
+}
+
+// sustainable bounds the requests a second that can be finished in the long run, by Little's law
+// for each of the workers, the queue limit and the budget.
+func (c *Config) sustainable() float64 {
+	work := max(c.ServiceTime.Seconds()*c.costMoment(1), c.Tick.Seconds())
+	if c.Policy != ReviewBudget {
+		return float64(c.Workers) / work
+	}
+	units := float64(c.Budget.Capacity)
+	rate := min(float64(min(c.Workers, c.QueueCapacity))/work, units/(c.ServiceTime.Seconds()*c.costMoment(2)))
+	if c.Budget.Consume {
+		rate = min(rate, units/(c.costMoment(1)*min(c.Budget.Window, c.Horizon).Seconds()))
+	}
+	return rate
+}
+
+// costs is the mix of work. An index into it is a job's class.
+func (c *Config) costs() []Cost {
+	if c.Policy != ReviewBudget {
+		return []Cost{{Units: 1, Weight: 1}}
+	}
+	return c.Budget.Costs
+}
+
+// costMoment is the mean of an item's cost raised to the power n.
+func (c *Config) costMoment(n float64) float64 {
+	var sum, weights float64
+	for _, cost := range c.costs() {
+		sum += math.Pow(float64(cost.Units), n) * float64(cost.Weight)
+		weights += float64(cost.Weight)
+	}
+	return sum / weights
+}
+
+// ticks is the number of the horizon's tick. The first tick is 1.
+func (c *Config) ticks() int64 {
+	return int64(c.Horizon / c.Tick)
+}

@@ -1,0 +1,107 @@
+package experiment
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+)
+
+// Defaults has the value of each optional parameter. Those that the schema has too are tested
+// against the API server's.
+var Defaults = Settings{
+	"arrivalProcess":             "Steady",
+	"burstSize":                  "5",
+	"serviceDistribution":        "Fixed",
+	"serviceVariationPercent":    "100",
+	"reviewBudget.window":        "1w",
+	"reviewBudget.completedWork": "Release",
+	"reviewBudget.overtakeFor":   "1h",
+	costsName:                    "1:1",
+	"horizon":                    "60s",
+	"tick":                       "50ms",
+	"seed":                       "0",
+	"replications":               "1",
+}
+
+// Example has a value for each required parameter: an overloaded service with a small waiting
+// room. The command line and the lab start from it.
+var Example = Settings{
+	"policy":                 "Backpressure",
+	"arrivalRate":            "12/s",
+	"workers":                "3",
+	"serviceTime":            "1s",
+	"queueCapacity":          "8",
+	"tokenBucket.refillRate": "4/s",
+	"tokenBucket.capacity":   "6",
+	"reviewBudget.capacity":  "6",
+}
+
+// condition is the setting without which a parameter, or a group of them, has no effect.
+type condition struct{ name, value string }
+
+var conditions = map[string]condition{
+	"tokenBucket":             {"policy", "TokenBucket"},
+	"reviewBudget":            {"policy", "ReviewBudget"},
+	"burstSize":               {"arrivalProcess", "Bursty"},
+	"serviceVariationPercent": {"serviceDistribution", "LogNormal"},
+}
+
+// conditionOf returns a parameter's condition, and whether the settings meet it.
+func (s Settings) conditionOf(name string) (condition, bool) {
+	group, _, _ := strings.Cut(name, ".")
+	c, conditional := conditions[group]
+	return c, !conditional || s[c.name] == c.value
+}
+
+// With returns the settings together with others, which take precedence.
+func (s Settings) With(others Settings) Settings {
+	merged := maps.Clone(s)
+	maps.Copy(merged, others)
+	return merged
+}
+
+// effective returns the settings with their defaults, and without those that have no effect.
+func (s Settings) effective() Settings {
+	all := Defaults.With(s)
+	maps.DeleteFunc(all, func(name, _ string) bool {
+		_, met := s.conditionOf(name)
+		return !met
+	})
+	return all
+}
+
+// Complete returns a spec of the settings and the sweep, with the Example's value for each
+// required parameter that they need but lack.
+func (s Settings) Complete(sweep *v1alpha1.Sweep) (v1alpha1.SimulationSpec, error) {
+	complete := Example.With(s)
+	uses := swept(complete, sweep)
+	maps.DeleteFunc(complete, func(name, _ string) bool {
+		_, given := s[name]
+		return !given && !anyUses(uses, name)
+	})
+	spec := v1alpha1.SimulationSpec{Sweep: sweep}
+	err := complete.Apply(&spec)
+	return spec, err
+}
+
+// swept returns the settings for each value of a sweep.
+func swept(base Settings, sweep *v1alpha1.Sweep) []Settings {
+	if sweep == nil {
+		return []Settings{base}
+	}
+	var all []Settings
+	for _, value := range sweep.Values {
+		all = append(all, base.With(Settings{sweep.Parameter: value}))
+	}
+	return all
+}
+
+func anyUses(all []Settings, name string) bool {
+	for _, s := range all {
+		if _, met := s.conditionOf(name); met {
+			return true
+		}
+	}
+	return false
+}

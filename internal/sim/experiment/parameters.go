@@ -1,0 +1,151 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+)
+
+// Parameter is a field of the spec that can be set from text: by a flag, a sweep or the lab's form.
+type Parameter struct {
+	// Name is the field's path in the spec.
+	Name  string
+	Flag  string
+	Usage string
+	parse func(string) (any, error)
+}
+
+// Parameters lists every field of the spec but the sweep.
+var Parameters = []Parameter{
+	{"policy", "policy", "BoundedFIFO, Backpressure, TokenBucket, LoadShedding or ReviewBudget", text},
+	{"arrivalRate", "arrival-rate", "mean demand, such as 12/s, 6/m, 3/h, 40/d or 200/w", text},
+	{"arrivalProcess", "arrival-process", "Steady, Poisson or Bursty", text},
+	{"burstSize", "burst-size", "mean requests in a Bursty burst", integer},
+	{"workers", "workers", "jobs that can run at once: the reviewers", integer},
+	{"serviceTime", "service-time", "mean length of a job, or of one unit of its cost", text},
+	{"serviceDistribution", "service-distribution", "Fixed, Exponential or LogNormal", text},
+	{"serviceVariationPercent", "service-variation", "standard deviation of a LogNormal length, in percent of the mean", integer},
+	{"queueCapacity", "queue-capacity", "jobs that may wait; under ReviewBudget, the queue limit", integer},
+	{"tokenBucket.refillRate", "refill-rate", "TokenBucket: rate at which tokens are added", text},
+	{"tokenBucket.capacity", "bucket-capacity", "TokenBucket: most tokens in the bucket", integer},
+	{"reviewBudget.capacity", "capacity", "ReviewBudget: units of each window", integer},
+	{"reviewBudget.window", "window", "ReviewBudget: length of each window", text},
+	{"reviewBudget.completedWork", "completed-work", "ReviewBudget: Release or Consume", text},
+	{"reviewBudget.overtakeFor", "overtake-for", "ReviewBudget: how long small items may pass one that does not fit", text},
+	{costsName, "costs", "ReviewBudget: mix of costs as COST:WEIGHT pairs, such as 1:3,5:1", costs},
+	{"horizon", "horizon", "model time to run for", text},
+	{"tick", "tick", "resolution of model time", text},
+	{"seed", "seed", "selects the random numbers", integer},
+	{"replications", "replications", "runs with different random numbers, for confidence intervals", integer},
+}
+
+const costsName = "reviewBudget.costs"
+
+// Find returns the parameter with the given path or flag name.
+func Find(name string) (Parameter, bool) {
+	i := slices.IndexFunc(Parameters, func(p Parameter) bool { return p.Name == name || p.Flag == name })
+	if i < 0 {
+		return Parameter{}, false
+	}
+	return Parameters[i], true
+}
+
+// Sweepable reports whether a sweep may vary p.
+func (p Parameter) Sweepable() bool {
+	return p.Name != costsName && p.Name != "replications"
+}
+
+// Settings are the values of parameters as text, by name.
+type Settings map[string]string
+
+// Apply writes the settings into spec. It checks only that each has its field's type.
+func (s Settings) Apply(spec *v1alpha1.SimulationSpec) error {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(spec)
+	if err != nil {
+		return err
+	}
+	for _, p := range Parameters {
+		setting, ok := s[p.Name]
+		if !ok {
+			continue
+		}
+		value, err := p.parse(setting)
+		if err != nil {
+			return sim.Invalid(p.Name, "%v", err)
+		}
+		if err := unstructured.SetNestedField(fields, value, strings.Split(p.Name, ".")...); err != nil {
+			return err
+		}
+	}
+	return runtime.DefaultUnstructuredConverter.FromUnstructured(fields, spec)
+}
+
+// SettingsOf returns the parameters that spec sets.
+func SettingsOf(spec *v1alpha1.SimulationSpec) Settings {
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(spec) // A spec has only plain fields.
+	s := Settings{}
+	for _, p := range Parameters {
+		if value, ok, _ := unstructured.NestedFieldNoCopy(fields, strings.Split(p.Name, ".")...); ok {
+			s[p.Name] = fmt.Sprint(value)
+		}
+	}
+	if _, ok := s[costsName]; ok {
+		var pairs []string
+		for _, share := range spec.ReviewBudget.Costs {
+			pairs = append(pairs, fmt.Sprintf("%d:%d", share.Cost, share.Weight))
+		}
+		s[costsName] = strings.Join(pairs, ",")
+	}
+	return s
+}
+
+// Flags returns the command-line flags that give the settings, leaving out those at their default.
+func (s Settings) Flags() []string {
+	var flags []string
+	for _, p := range Parameters {
+		if value, ok := s[p.Name]; ok && value != Defaults[p.Name] {
+			flags = append(flags, "--"+p.Flag+"="+value)
+		}
+	}
+	return flags
+}
+
+func text(s string) (any, error) {
+	if s == "" {
+		return nil, errors.New("must not be empty")
+	}
+	return s, nil
+}
+
+func integer(s string) (any, error) {
+	n, err := strconv.ParseUint(s, 10, 31)
+	if err != nil {
+		return nil, fmt.Errorf("must be a whole number from 0 up to its limit, not %q", s)
+	}
+	return int64(n), nil
+}
+
+func costs(s string) (any, error) {
+	var shares []any
+	for pair := range strings.SplitSeq(s, ",") {
+		left, right, weighted := strings.Cut(pair, ":")
+		if !weighted {
+			right = "1"
+		}
+		cost, costErr := integer(strings.TrimSpace(left))
+		weight, weightErr := integer(strings.TrimSpace(right))
+		if costErr != nil || weightErr != nil {
+			return nil, fmt.Errorf("must be COST:WEIGHT pairs such as 1:3,5:1, not %q", s)
+		}
+		shares = append(shares, map[string]any{"cost": cost, "weight": weight})
+	}
+	return shares, nil
+}

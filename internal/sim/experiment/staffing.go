@@ -1,0 +1,56 @@
+package experiment
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+)
+
+// staffingReplications keeps a plan from resting on one lucky draw, unless the spec has its own number.
+const staffingReplications = 10
+
+// Staff returns the spec with the fewest workers, and the smallest budget, that meet a 95th
+// percentile wait: one spec for each value of a sweep. It calls tried after each setting that it runs.
+func Staff(ctx context.Context, spec *v1alpha1.SimulationSpec, wait time.Duration, tried func()) ([]v1alpha1.SimulationSpec, error) {
+	generous := spec.DeepCopy()
+	if err := searched(generous, sim.MaxWorkers, sim.MaxUnits, sim.MaxQueueLimit).Apply(generous); err != nil {
+		return nil, err
+	}
+	e, err := New(generous)
+	if err != nil {
+		return nil, err
+	}
+	if _, clash := searched(spec, 0, 0, 0)[e.Parameter]; clash || e.Parameter == "policy" {
+		return nil, sim.Invalid("sweep.parameter", "cannot be %s in a search for a target wait", e.Parameter)
+	}
+	var specs []v1alpha1.SimulationSpec
+	for _, v := range e.Variants {
+		target := sim.Target{Wait: wait, Replications: e.Replications, Tried: tried}
+		if spec.Replications == nil && v.Config.Random() {
+			target.Replications = max(1, int(min(staffingReplications, v.Config.RequestLimit()/v.Config.Demand())))
+		}
+		c, err := target.Staff(ctx, v.Config)
+		if err != nil {
+			return nil, err
+		}
+		var found v1alpha1.SimulationSpec
+		if err := v.Settings.With(searched(spec, c.Workers, c.Budget.Capacity, c.QueueCapacity)).Apply(&found); err != nil {
+			return nil, err
+		}
+		found.Replications = new(int32(target.Replications))
+		specs = append(specs, found)
+	}
+	return specs, nil
+}
+
+// searched returns the settings that a search decides for a spec's policy.
+func searched(spec *v1alpha1.SimulationSpec, workers, capacity, queueLimit int) Settings {
+	s := Settings{"workers": strconv.Itoa(workers)}
+	if spec.Policy == string(sim.ReviewBudget) {
+		s["reviewBudget.capacity"], s["queueCapacity"] = strconv.Itoa(capacity), strconv.Itoa(queueLimit)
+	}
+	return s
+}

@@ -1,0 +1,141 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"math/bits"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day  = 24 * time.Hour
+	week = 7 * day
+
+	million = 1_000_000
+	// never is a tick beyond every horizon.
+	never = math.MaxInt64
+)
+
+var (
+	ratePattern = regexp.MustCompile(`^([0-9]{1,9})(?:\.([0-9]{1,6}))?/([smhdw])$`)
+	rateUnits   = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": week}
+)
+
+// Rate is an exact number of events in a unit of time. The zero Rate is no events.
+type Rate struct {
+	millionths int64
+	unit       string
+}
+
+// ParseRate reads a rate such as 12/s, 0.5/s, 6/m, 3/h, 40/d or 200/w.
+func ParseRate(s string) (Rate, error) {
+	parts := ratePattern.FindStringSubmatch(s)
+	if parts == nil {
+		return Rate{}, fmt.Errorf("must be a rate such as 12/s, 0.5/s, 6/m, 3/h, 40/d or 200/w, not %q", s)
+	}
+	millionths, err := strconv.ParseInt(parts[1]+parts[2]+strings.Repeat("0", 6-len(parts[2])), 10, 64)
+	return Rate{millionths: millionths, unit: parts[3]}, err
+}
+
+// PerSecond approximates r.
+func (r Rate) PerSecond() float64 {
+	if r.millionths == 0 {
+		return 0
+	}
+	return float64(r.millionths) / million / rateUnits[r.unit].Seconds()
+}
+
+// Express writes another rate in r's unit, to three decimals, so that the two are easy to compare.
+func (r Rate) Express(perSecond float64) string {
+	count := math.Round(perSecond*rateUnits[r.unit].Seconds()*1000) / 1000
+	return strconv.FormatFloat(count, 'f', -1, 64) + "/" + r.unit
+}
+
+// meter accumulates a Rate tick by tick, without rounding. A tick adds whole + step/scale units.
+type meter struct {
+	whole       int64
+	step, scale int64
+	// part/scale is the unit that has been started.
+	part int64
+}
+
+func newMeter(r Rate, tick time.Duration) meter {
+	if r.millionths == 0 {
+		return meter{scale: 1}
+	}
+	scale := rateUnits[r.unit].Milliseconds() * million
+	perTick := new(big.Int).Mul(big.NewInt(r.millionths), big.NewInt(tick.Milliseconds()))
+	whole, step := new(big.Int).QuoRem(perTick, big.NewInt(scale), new(big.Int))
+	return meter{whole: whole.Int64(), step: step.Int64(), scale: scale}
+}
+
+// wait is the number of ticks until the next unit is whole.
+func (m *meter) wait() int64 {
+	switch {
+	case m.whole > 0:
+		return 1
+	case m.step == 0:
+		return never
+	default:
+		return (m.scale - m.part + m.step - 1) / m.step
+	}
+}
+
+// next lets time pass until a unit is whole. It returns the ticks and the units.
+func (m *meter) next() (ticks, units int64) {
+	if ticks = m.wait(); ticks == never {
+		return never, 0
+	}
+	units = m.whole
+	if m.part += ticks * m.step; m.part >= m.scale {
+		m.part -= m.scale
+		units++
+	}
+	return ticks, units
+}
+
+// pass lets any number of ticks pass and returns the units that became whole, up to most.
+func (m *meter) pass(ticks, most int64) int64 {
+	high, low := bits.Mul64(uint64(ticks), uint64(m.step))
+	low, carry := bits.Add64(low, uint64(m.part), 0)
+	units, part := bits.Div64(high+carry, low, uint64(m.scale))
+	m.part = int64(part)
+	return min(most, int64(units)+min(m.whole, most)*min(ticks, most))
+}
+
+// bucket is a token bucket that is refilled only when it is used, to the same level as if it had
+// been refilled at every tick.
+type bucket struct {
+	meter
+	tokens, capacity int64
+	refilled         int64
+}
+
+func newBucket(b Bucket, tick time.Duration) *bucket {
+	return &bucket{meter: newMeter(b.RefillRate, tick), tokens: int64(b.Capacity), capacity: int64(b.Capacity)}
+}
+
+func (b *bucket) refill(now int64) {
+	if now == b.refilled {
+		return
+	}
+	b.tokens += b.pass(now-b.refilled, b.capacity-b.tokens)
+	if b.tokens == b.capacity {
+		b.part = 0
+	}
+	b.refilled = now
+}
+
+// take spends a token, if one is whole.
+func (b *bucket) take(now int64) bool {
+	b.refill(now)
+	if b.tokens == 0 {
+		return false
+	}
+	b.tokens--
+	return true
+}
