@@ -1,0 +1,61 @@
+// What the lab's Go code sends. The scripts only draw it: every figure comes from the one model.
+
+interface TraceEvent {
+  at: number;
+  kind: "started" | "queued" | "completed" | "rejected" | "heldBack" | "held" | "paused" | "resumed";
+  request?: number;
+  reason?: string;
+  retryAfter?: number;
+}
+
+interface Frame {
+  at: number;
+  offered: number;
+  completed: number;
+  queued: number;
+  active: number;
+  rejected: number;
+  heldBack: number;
+  held: number;
+  pauses: number;
+  maxWaitMillis: number;
+  queue?: number[];
+  line?: number[];
+  /** The request on each worker, or 0. */
+  slots: number[];
+  paused?: boolean;
+  tokens?: number;
+  used?: number;
+  events?: TraceEvent[];
+  /** Events since the previous frame that came before `events`. */
+  skipped?: number;
+}
+
+type Settings = Record<string, string>;
+
+interface Replay {
+  label: string;
+  settings: Settings;
+  command: string;
+  room: { size: number; pauseAt: number; resumeAt: number };
+  /** The most requests that a frame lists in one place. */
+  listed: number;
+  result: { idealCapacity: string; utilization: string; meanWaitMillis: number; p95WaitMillis: number };
+  frames: Frame[];
+}
+
+interface Scenario {
+  label: string;
+  settings: Settings;
+}
+
+interface PageData {
+  /** A live page asks the server to run its scenarios; a saved page has its replays. */
+  scenarios?: Scenario[];
+  replays?: Replay[];
+}
+
+interface Refusal {
+  field: string;
+  detail: string;
+}

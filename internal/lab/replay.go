@@ -1,0 +1,121 @@
+package lab
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+)
+
+// The limits of a replay. Together they keep it to a few megabytes, whatever the horizon.
+const (
+	// MaxRequests bounds a run that is replayed, so that the page stays interactive.
+	MaxRequests = 1_000_000
+
+	maxFrames      = 1200
+	eventsPerFrame = 32
+	listedRequests = 64
+	listedWorkers  = 24
+)
+
+// replay is a run as the page draws it; page/types.d.ts is the same shape.
+type replay struct {
+	Label    string                    `json:"label"`
+	Settings experiment.Settings       `json:"settings"`
+	Command  string                    `json:"command"`
+	Room     sim.Room                  `json:"room"`
+	Listed   int                       `json:"listed"`
+	Result   v1alpha1.SimulationResult `json:"result"`
+	Frames   []frame                   `json:"frames"`
+}
+
+// frame is the model at one time, and the last events that led to it.
+type frame struct {
+	AtMillis int64 `json:"at"`
+	sim.Counts
+	sim.State
+	Slots   []int64     `json:"slots"`
+	Events  []sim.Event `json:"events,omitempty"`
+	Skipped int         `json:"skipped,omitempty"`
+}
+
+func checkSize(c *sim.Config) error {
+	if c.Demand() > MaxRequests {
+		return sim.Invalid("arrivalRate", "offers %.0f requests over the horizon, and a replay's limit is %d; lower it or shorten horizon",
+			c.Demand(), MaxRequests)
+	}
+	return nil
+}
+
+// record runs the first replication of a variant. A short run gets a frame for every tick.
+func record(ctx context.Context, v *experiment.Variant) (*replay, error) {
+	if err := checkSize(&v.Config); err != nil {
+		return nil, err
+	}
+	model, err := sim.New(v.Config, 0)
+	if err != nil {
+		return nil, err
+	}
+	log := recorder{slots: make([]int64, min(v.Config.Workers, listedWorkers))}
+	model.Trace = log.add
+
+	r := &replay{
+		Settings: v.Settings,
+		Command:  "kubectl review simulate \\\n  " + strings.Join(v.Settings.Flags(), " \\\n  "),
+		Room:     model.Room(),
+		Listed:   listedRequests,
+	}
+	ticks := int64(v.Config.Horizon / v.Config.Tick)
+	frames := min(ticks, maxFrames)
+	for i := range frames + 1 {
+		at := time.Duration(ticks*i/frames) * v.Config.Tick
+		if err := model.Advance(ctx, at); err != nil {
+			return nil, err
+		}
+		f := frame{AtMillis: at.Milliseconds(), Counts: model.Counts(), State: model.State(listedRequests), Slots: slices.Clone(log.slots)}
+		f.Events, f.Skipped = log.drain()
+		r.Frames = append(r.Frames, f)
+	}
+	r.Result = v.Result([]sim.Result{model.Result()})
+	return r, nil
+}
+
+// recorder follows a trace. The model's workers are interchangeable, so the recorder is what seats
+// each started job, in the first free place.
+type recorder struct {
+	slots  []int64
+	recent [eventsPerFrame]sim.Event
+	seen   int
+}
+
+func (r *recorder) add(event sim.Event) {
+	r.recent[r.seen%eventsPerFrame] = event
+	r.seen++
+	switch event.Kind {
+	case sim.Started:
+		r.swap(0, event.Request)
+	case sim.Completed:
+		r.swap(event.Request, 0)
+	default:
+	}
+}
+
+func (r *recorder) swap(out, in int64) {
+	if i := slices.Index(r.slots, out); i >= 0 {
+		r.slots[i] = in
+	}
+}
+
+// drain returns the last events since it was last called, and how many came before them.
+func (r *recorder) drain() (events []sim.Event, skipped int) {
+	skipped = max(0, r.seen-eventsPerFrame)
+	for i := skipped; i < r.seen; i++ {
+		events = append(events, r.recent[i%eventsPerFrame])
+	}
+	r.seen = 0
+	return events, skipped
+}

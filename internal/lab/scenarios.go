@@ -1,0 +1,34 @@
+package lab
+
+import (
+	"maps"
+
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+)
+
+// scenario is a value for every control of the page.
+type scenario struct {
+	Label    string              `json:"label"`
+	Settings experiment.Settings `json:"settings"`
+}
+
+// scenarios returns the page's starting points, the user's own settings first if they have any.
+func scenarios(own experiment.Settings) []scenario {
+	base := experiment.Defaults.With(experiment.Example)
+	all := []scenario{
+		{"An overloaded service", base},
+		{"Bursts against a rate limiter", base.With(experiment.Settings{
+			"policy": "TokenBucket", "arrivalRate": "2.5/s", "arrivalProcess": "Bursty",
+			"queueCapacity": "16", "tokenBucket.refillRate": "3/s", "tokenBucket.capacity": "12",
+		})},
+		{"A review team's quarter", base.With(experiment.Settings{
+			"policy": "ReviewBudget", "arrivalRate": "18/d", "arrivalProcess": "Poisson",
+			"workers": "6", "serviceTime": "4h", "serviceDistribution": "LogNormal", "queueCapacity": "20",
+			"reviewBudget.capacity": "20", "reviewBudget.costs": "1:6,2:3,5:1", "horizon": "13w", "tick": "1m",
+		})},
+	}
+	if settings := base.With(own); !maps.Equal(settings, base) {
+		return append([]scenario{{"Your settings", settings}}, all...)
+	}
+	return all
+}
