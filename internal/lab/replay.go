@@ -16,8 +16,11 @@ const (
 	// MaxRequests bounds a run that is replayed, so that the page stays interactive.
 	MaxRequests = 1_000_000
 
+	// A run of up to tracedRequests keeps its whole trace, and a longer one the last few events of each frame.
+	tracedRequests = 10_000
+	eventsPerFrame = 8
+
 	maxFrames      = 1200
-	eventsPerFrame = 32
 	listedRequests = 64
 	listedWorkers  = 24
 )
@@ -61,6 +64,7 @@ func record(ctx context.Context, v *experiment.Variant) (*replay, error) {
 		return nil, err
 	}
 	log := recorder{slots: make([]int64, min(v.Config.Workers, listedWorkers))}
+	log.whole = v.Config.Demand() <= tracedRequests
 	model.Trace = log.add
 
 	r := &replay{
@@ -87,13 +91,19 @@ func record(ctx context.Context, v *experiment.Variant) (*replay, error) {
 // recorder follows a trace. The model's workers are interchangeable, so the recorder is what seats
 // each started job, in the first free place.
 type recorder struct {
-	slots  []int64
-	recent [eventsPerFrame]sim.Event
+	slots []int64
+	whole bool
+	// events are those since the last frame. Unless the trace is whole, they are a ring.
+	events []sim.Event
 	seen   int
 }
 
 func (r *recorder) add(event sim.Event) {
-	r.recent[r.seen%eventsPerFrame] = event
+	if r.whole || r.seen < eventsPerFrame {
+		r.events = append(r.events, event)
+	} else {
+		r.events[r.seen%eventsPerFrame] = event
+	}
 	r.seen++
 	switch event.Kind {
 	case sim.Started:
@@ -112,10 +122,9 @@ func (r *recorder) swap(out, in int64) {
 
 // drain returns the last events since it was last called, and how many came before them.
 func (r *recorder) drain() (events []sim.Event, skipped int) {
-	skipped = max(0, r.seen-eventsPerFrame)
-	for i := skipped; i < r.seen; i++ {
-		events = append(events, r.recent[i%eventsPerFrame])
-	}
-	r.seen = 0
+	skipped = r.seen - len(r.events)
+	oldest := skipped % eventsPerFrame
+	events = slices.Concat(r.events[oldest:], r.events[:oldest])
+	r.events, r.seen = r.events[:0], 0
 	return events, skipped
 }

@@ -22,9 +22,9 @@ func scenarios(own experiment.Settings) []scenario {
 			"queueCapacity": "16", "tokenBucket.refillRate": "3/s", "tokenBucket.capacity": "12",
 		})},
 		{"A review team's quarter", base.With(experiment.Settings{
-			"policy": "ReviewBudget", "arrivalRate": "18/d", "arrivalProcess": "Poisson",
+			"policy": "ReviewBudget", "arrivalRate": "20/d", "arrivalProcess": "Poisson",
 			"workers": "6", "serviceTime": "4h", "serviceDistribution": "LogNormal", "queueCapacity": "20",
-			"reviewBudget.capacity": "20", "reviewBudget.costs": "1:6,2:3,5:1", "horizon": "13w", "tick": "1m",
+			"reviewBudget.capacity": "20", "reviewBudget.costs": "1:6,2:3,5:1", "horizon": "90d", "tick": "1m",
 		})},
 	}
 	if settings := base.With(own); !maps.Equal(settings, base) {

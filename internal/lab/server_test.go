@@ -1,12 +1,15 @@
 package lab
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/reviewbudget/reviewbudget/internal/sim"
 	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
 )
 
@@ -42,7 +45,7 @@ func TestTheServerRefusesWhatItShould(t *testing.T) {
 }
 
 func TestALongReplayIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
-	e := experimentOf(t, experiment.Settings{"policy": "BoundedFIFO", "arrivalRate": "250/s", "workers": "200", "queueCapacity": "500", "horizon": "1h"}, nil)
+	e := experimentOf(t, experiment.Settings{"policy": "BoundedFIFO", "arrivalRate": "250/s", "tick": "4ms", "workers": "200", "queueCapacity": "500", "horizon": "1h"}, nil)
 	r, err := record(t.Context(), &e.Variants[0])
 	if err != nil {
 		t.Fatal(err)
@@ -50,6 +53,9 @@ func TestALongReplayIsBoundedAndSaysWhatItLeftOut(t *testing.T) {
 	var events int64
 	for _, f := range r.Frames {
 		events += int64(len(f.Events) + f.Skipped)
+		if !slices.IsSortedFunc(f.Events, func(a, b sim.Event) int { return cmp.Compare(a.AtMillis, b.AtMillis) }) {
+			t.Fatalf("events are out of order: %v", f.Events)
+		}
 	}
 	last := r.Frames[len(r.Frames)-1]
 	// Each request has one event for its answer, and one more each for a later start and its end.

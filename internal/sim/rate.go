@@ -49,10 +49,18 @@ func (r Rate) PerSecond() float64 {
 	return float64(r.millionths) / million / rateUnits[r.unit].Seconds()
 }
 
-// Express writes another rate in r's unit, to three decimals, so that the two are easy to compare.
+// Express writes another rate in r's unit, so that the two are easy to compare.
 func (r Rate) Express(perSecond float64) string {
-	count := math.Round(perSecond*rateUnits[r.unit].Seconds()*1000) / 1000
-	return strconv.FormatFloat(count, 'f', -1, 64) + "/" + r.unit
+	return approximate(perSecond*rateUnits[r.unit].Seconds()) + "/" + r.unit
+}
+
+// approximate keeps two decimals, or below 1 as many as a Rate can have.
+func approximate(x float64) string {
+	scale := 100.0
+	if x < 1 {
+		scale = million
+	}
+	return strconv.FormatFloat(math.Round(x*scale)/scale, 'f', -1, 64)
 }
 
 // meter accumulates a Rate tick by tick, without rounding. A tick adds whole + step/scale units.

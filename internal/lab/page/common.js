@@ -53,7 +53,7 @@ function unitFor(millis) {
 /** @param {number} millis @param {number} [scale] The length that chooses the unit. @returns {string} */
 function duration(millis, scale = millis) {
   const [unit, size] = unitFor(scale);
-  return `${(millis / size).toFixed(2)} ${unit}`;
+  return `${(millis / size).toFixed(2)}\u00a0${unit}`;
 }
 
 /** @param {Replay} replay @returns {Frame} */

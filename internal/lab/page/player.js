@@ -101,7 +101,7 @@ function show(replay, fromStart) {
   shown = replay;
   scrub.max = String(replay.frames.length - 1);
   /** @type {(millis: number) => string} */
-  const short = (millis) => duration(millis).replace(/\.?0+ /, " ");
+  const short = (millis) => duration(millis).replace(/\.?0+(?=\s)/, "");
   write("end", short(lastFrame(replay).at));
   write("step", `Step +${short(stepFrames(replay) * replay.frames[1].at)}`);
   write("command", replay.command);
