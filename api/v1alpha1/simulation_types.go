@@ -189,11 +189,16 @@ type Sweep struct {
 // +kubebuilder:printcolumn:name="Max-Wait",type=string,JSONPath=".status.summary.maxWait"
 // +kubebuilder:printcolumn:name="Job",type=string,JSONPath=".status.job",priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="metadata.name must be 63 characters at most"
 type Simulation struct {
-	metav1.TypeMeta   `json:",inline"`
-	metav1.ObjectMeta `json:"metadata,omitzero"`
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// spec is the model and its inputs. Changing it runs the simulation again.
 	Spec SimulationSpec `json:"spec"`
+
+	// status is the progress of the run, and its results.
 	// +kubebuilder:default={}
 	// +optional
 	Status SimulationStatus `json:"status,omitzero"`
@@ -204,10 +209,8 @@ type Simulation struct {
 // +kubebuilder:object:root=true
 type SimulationList struct {
 	metav1.TypeMeta `json:",inline"`
-	metav1.ListMeta `json:"metadata,omitzero"`
+	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []Simulation `json:"items"`
 }
 
-func init() {
-	register(&Simulation{}, &SimulationList{})
-}
+func init() { register(&Simulation{}, &SimulationList{}) }

@@ -71,8 +71,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: SimulationSpec describes a producer, an admission policy,
-              a waiting room and workers.
+            description: spec is the model and its inputs. Changing it runs the simulation
+              again.
             properties:
               arrivalProcess:
                 default: Steady
@@ -333,7 +333,7 @@ spec:
               rule: self.policy != 'ReviewBudget' || self.queueCapacity <= 2000
           status:
             default: {}
-            description: SimulationStatus reports the run of the spec at ObservedGeneration.
+            description: status is the progress of the run, and its results.
             properties:
               conditions:
                 description: conditions always include Ready, and Stalled while a
@@ -684,6 +684,9 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - message: metadata.name must be 63 characters at most
+          rule: size(self.metadata.name) <= 63
     selectableFields:
     - jsonPath: .status.state
     - jsonPath: .status.reason

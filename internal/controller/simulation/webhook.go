@@ -1,0 +1,50 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+)
+
+// The webhook only brings a refusal forward: the controller makes the same check before it creates
+// a Job. So it fails open, and a Simulation can be applied while the operator is down.
+//
+// +kubebuilder:webhook:name=simulations.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-simulation,mutating=false,failurePolicy=ignore,sideEffects=None,groups=reviewbudget.io,versions=v1alpha1,resources=simulations,verbs=create;update,admissionReviewVersions=v1,timeoutSeconds=5
+
+// SetupWebhook refuses what the schema cannot see: the sweep's values, and the size of the whole.
+func SetupWebhook(mgr manager.Manager) error {
+	return builder.WebhookManagedBy(mgr, &v1alpha1.Simulation{}).WithValidator(validator{}).Complete()
+}
+
+type validator struct{}
+
+func (validator) ValidateCreate(_ context.Context, s *v1alpha1.Simulation) (admission.Warnings, error) {
+	_, err := experiment.New(&s.Spec)
+	if invalid, ok := errors.AsType[*sim.FieldError](err); ok {
+		cause := field.Invalid(field.NewPath("spec", invalid.Field), field.OmitValueType{}, invalid.Detail)
+		return nil, apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind("Simulation").GroupKind(), s.Name, field.ErrorList{cause})
+	}
+	return nil, err
+}
+
+// ValidateUpdate lets metadata change on an object that got in while the webhook was down.
+func (v validator) ValidateUpdate(ctx context.Context, old, s *v1alpha1.Simulation) (admission.Warnings, error) {
+	if equality.Semantic.DeepEqual(old.Spec, s.Spec) {
+		return nil, nil
+	}
+	return v.ValidateCreate(ctx, s)
+}
+
+func (validator) ValidateDelete(context.Context, *v1alpha1.Simulation) (admission.Warnings, error) {
+	return nil, nil
+}
