@@ -2,7 +2,7 @@ package v1alpha1
 
 // Bounds of the lists in a window's status.
 const (
-	MaxBases      = 8
+	MaxBases      = 16
 	MaxClassUsage = 32
 	MaxOverrides  = 20
 )
@@ -93,7 +93,7 @@ type ReviewWindowStatus struct {
 	// bases is what the receipts of one batch have in common.
 	// +optional
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=8
+	// +kubebuilder:validation:MaxItems=16
 	Bases []Basis `json:"bases,omitempty"`
 }
 
@@ -218,7 +218,7 @@ type Receipt struct {
 	// basis is an index into status.bases.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
-	// +kubebuilder:validation:Maximum=7
+	// +kubebuilder:validation:Maximum=15
 	Basis int32 `json:"basis,omitempty"`
 	// used is the record's used.
 	// +optional

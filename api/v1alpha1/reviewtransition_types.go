@@ -44,8 +44,8 @@ const (
 // ReviewTransitionSpec is a decision about one item.
 //
 // +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable; record another decision as a new transition"
-// +kubebuilder:validation:XValidation:rule="self.action != 'Complete' || self.?evidence.orValue('').trim() != ''",message="Complete needs evidence",fieldPath=".evidence",reason=FieldValueRequired
-// +kubebuilder:validation:XValidation:rule="self.action == 'Complete' || self.?justification.orValue('').trim() != ''",message="every action but Complete needs a justification",fieldPath=".justification",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="self.action != 'Complete' || has(self.evidence)",message="Complete needs evidence",fieldPath=".evidence",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="self.action == 'Complete' || has(self.justification)",message="every action but Complete needs a justification",fieldPath=".justification",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="has(self.until) == (self.action == 'Defer')",message="is required for Defer, and allowed only there",fieldPath=".until"
 // +kubebuilder:validation:XValidation:rule="has(self.toScope) == (self.action == 'Reassign')",message="is required for Reassign, and allowed only there",fieldPath=".toScope"
 type ReviewTransitionSpec struct {
@@ -66,11 +66,13 @@ type ReviewTransitionSpec struct {
 	// evidence shows that the review was done, such as a link to it. Complete needs it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`\S`
 	Evidence string `json:"evidence,omitempty"`
 
 	// justification says why. Every action but Complete needs it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`\S`
 	Justification string `json:"justification,omitempty"`
 
 	// until is when a deferred item is decided again.

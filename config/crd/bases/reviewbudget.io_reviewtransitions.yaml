@@ -94,6 +94,7 @@ spec:
                 description: evidence shows that the review was done, such as a link
                   to it. Complete needs it.
                 maxLength: 2048
+                pattern: \S
                 type: string
               item:
                 description: item is the item's name. It may be held, admitted or
@@ -105,6 +106,7 @@ spec:
                 description: justification says why. Every action but Complete needs
                   it.
                 maxLength: 2048
+                pattern: \S
                 type: string
               revision:
                 description: revision must be the item's revision.
@@ -135,13 +137,11 @@ spec:
             - fieldPath: .evidence
               message: Complete needs evidence
               reason: FieldValueRequired
-              rule: self.action != 'Complete' || self.?evidence.orValue('').trim()
-                != ''
+              rule: self.action != 'Complete' || has(self.evidence)
             - fieldPath: .justification
               message: every action but Complete needs a justification
               reason: FieldValueRequired
-              rule: self.action == 'Complete' || self.?justification.orValue('').trim()
-                != ''
+              rule: self.action == 'Complete' || has(self.justification)
             - fieldPath: .until
               message: is required for Defer, and allowed only there
               rule: has(self.until) == (self.action == 'Defer')

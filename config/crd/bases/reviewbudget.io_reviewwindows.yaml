@@ -355,7 +355,7 @@ spec:
                   required:
                   - decidedAt
                   type: object
-                maxItems: 8
+                maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
               capacity:
@@ -625,7 +625,7 @@ spec:
                         basis:
                           description: basis is an index into status.bases.
                           format: int32
-                          maximum: 7
+                          maximum: 15
                           minimum: 0
                           type: integer
                         credit:
