@@ -32,6 +32,7 @@ func (p *planner) admit() {
 	if budget.savesAt < budget.window.End {
 		p.wakeAt(budget.savesAt)
 	}
+	p.plan.next = budget.Decide(&Request{Cost: 1}).Reason
 }
 
 // pass goes through the line once and returns those that are still held.

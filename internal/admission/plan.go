@@ -29,6 +29,9 @@ type Plan struct {
 	WakeAt int64
 	// Line is the held items in order.
 	Line []Waiter
+
+	// next is the answer to one more item of one unit, behind the line.
+	next Reason
 }
 
 // Tell is a new status for an item.
@@ -61,6 +64,22 @@ func (p *Plan) Current() *WindowReport {
 		return nil
 	}
 	return &p.Windows[len(p.Windows)-1]
+}
+
+// Binding returns the limit that binds: why the first item without a reason of
+// its own is held, or else why one more unit would be. It is "" if there is room.
+func (p *Plan) Binding() Reason {
+	for _, waiter := range p.Line {
+		switch waiter.Reason {
+		case UnknownClass, ClassNotAllowed, Deferred, SubmitterLimit:
+		default:
+			return waiter.Reason
+		}
+	}
+	if p.next.Admits() || p.next == SubmitterLimit {
+		return ""
+	}
+	return p.next
 }
 
 // Decide plans one scope at one instant.

@@ -18,19 +18,22 @@ func (p *planner) reportSnapshots() {
 		if s.Scope != p.scope.Name {
 			continue
 		}
-		report, windowExists := p.chosen[s.Window]
-		switch {
-		case !windowExists:
-			report = SnapshotReport{s, NoWindow, fmt.Sprintf("Scope %s has no window named %s.", s.Scope, s.Window)}
-		case report.Snapshot != s && s.CapturedAt > p.now:
-			report = SnapshotReport{s, InvalidSnapshotTime, "It was captured in the future, and counts once that time has come."}
-		case report.Snapshot != s:
-			report = SnapshotReport{s, Outranked, "Another snapshot of its window counts instead: the one captured last, or on a tie the lower."}
-		}
-		if report.Reason != s.Reason || report.Message != s.Message {
+		if report := p.useOf(s); report.Reason != s.Reason || report.Message != s.Message {
 			p.plan.Snapshots = append(p.plan.Snapshots, report)
 		}
 	}
+}
+
+func (p *planner) useOf(s *Snapshot) SnapshotReport {
+	switch report, windowExists := p.chosen[s.Window]; {
+	case !windowExists:
+		return SnapshotReport{s, NoWindow, fmt.Sprintf("Scope %s has no window named %s.", s.Scope, s.Window)}
+	case report.Snapshot == s:
+		return report
+	case s.CapturedAt > p.now:
+		return SnapshotReport{s, InvalidSnapshotTime, "It was captured in the future, and counts once that time has come."}
+	}
+	return SnapshotReport{s, Outranked, "Another snapshot of its window counts instead: the one captured last, or on a tie the lower."}
 }
 
 // snapshotUse reports on the snapshot that was chosen for a window.
@@ -42,4 +45,12 @@ func snapshotUse(s *Snapshot, window *Summary) SnapshotReport {
 		return SnapshotReport{s, window.Open.Reason, window.Open.Message}
 	}
 	return SnapshotReport{s, InUse, "It gives the capacity of window " + s.Window + "."}
+}
+
+// UseOf says whether one of a scope's snapshots would admit work now.
+func UseOf(s *Snapshot, scope *Scope, now int64) SnapshotReport {
+	p := newPlanner(&Scope{Name: scope.Name, Windows: scope.Windows, Snapshots: scope.Snapshots}, now)
+	p.readLedgers()
+	p.reportWindows()
+	return p.useOf(s)
 }

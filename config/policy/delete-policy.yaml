@@ -1,0 +1,45 @@
+# Deleting is not finishing. The API server enforces this by itself, so it holds
+# while the operator is down, and never keeps a namespace from going away.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: reviewbudget-delete
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [reviewbudget.io]
+        apiVersions: ["*"]
+        resources: [reviewitems, reviewwindows]
+        operations: [DELETE]
+  variables:
+    - name: lifted
+      expression: >-
+        oldObject.metadata.?annotations[?'reviewbudget.io/allow-delete'].orValue('') == 'true' ||
+        has(namespaceObject.metadata.deletionTimestamp)
+    - name: status
+      expression: dyn(oldObject).status
+  validations:
+    - expression: variables.lifted || variables.status.?state.orValue('') != 'ADMITTED'
+      reason: Forbidden
+      message: The item is admitted, and deleting it would not free its units. Complete or cancel it first.
+      messageExpression: >-
+        'item ' + oldObject.metadata.name + ' is admitted, and deleting it would not free its units. End it first: ' +
+        'kubectl review cancel ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace + ' --justification TEXT. ' +
+        'To leave an orphan instead: kubectl annotate reviewitem ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace +
+        ' reviewbudget.io/allow-delete=true'
+    - expression: variables.lifted || size(variables.status.?reservations.orValue([])) == 0
+      reason: Forbidden
+      message: The window has reservations. Finish them, or create its successor first.
+      messageExpression: >-
+        'window ' + oldObject.metadata.name + ' has reservations. Finish them, or create its successor, which takes them over. ' +
+        'To discard the ledger: kubectl annotate reviewwindow ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace +
+        ' reviewbudget.io/allow-delete=true'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: reviewbudget-delete
+spec:
+  policyName: reviewbudget-delete
+  validationActions: [Deny]

@@ -1,0 +1,66 @@
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-manager
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - capacitysnapshots
+  - reviewitems
+  - reviewtransitions
+  - simulations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - capacitysnapshots/status
+  - reviewitems/status
+  - reviewtransitions/status
+  - reviewwindows/status
+  verbs:
+  - patch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - reviewwindows
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - simulations/status
+  verbs:
+  - update

@@ -1,0 +1,74 @@
+# Bind these per namespace. None may write a status.
+---
+# Reads everything.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-viewer
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, capacitysnapshots, reviewitems, reviewtransitions, reviewschedules, simulations]
+    verbs: [get, list, watch]
+---
+# Submits work under its own name. patch is for `kubectl apply`; an item's spec is immutable.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-producer
+rules:
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, capacitysnapshots, reviewitems, reviewtransitions, reviewschedules, simulations]
+    verbs: [get, list, watch]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewitems]
+    verbs: [create, patch]
+---
+# Finishes or postpones reviews.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-reviewer
+rules:
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, capacitysnapshots, reviewitems, reviewtransitions, reviewschedules, simulations]
+    verbs: [get, list, watch]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewtransitions]
+    verbs: [create]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewitems]
+    verbs: [complete, cancel, defer]
+---
+# Publishes capacity.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-capacity-owner
+rules:
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, capacitysnapshots, reviewitems, reviewtransitions, reviewschedules, simulations]
+    verbs: [get, list, watch]
+  - apiGroups: [reviewbudget.io]
+    resources: [capacitysnapshots]
+    verbs: [create, update, patch, delete]
+---
+# Sets limits, and decides about work that does not fit them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reviewbudget-window-owner
+rules:
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, capacitysnapshots, reviewitems, reviewtransitions, reviewschedules, simulations]
+    verbs: [get, list, watch]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewwindows, reviewschedules, simulations]
+    verbs: [create, update, patch, delete]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewtransitions]
+    verbs: [create]
+  - apiGroups: [reviewbudget.io]
+    resources: [reviewitems]
+    verbs: [cancel, defer, reassign, override, carryover]

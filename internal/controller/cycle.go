@@ -1,0 +1,147 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
+)
+
+const (
+	// urgentWriters write admissions and ends at once; idleWriters the rest, so
+	// that one scope's long line leaves the API server to the others.
+	urgentWriters = 16
+	idleWriters   = 4
+	// idleChunk is how many holds are written between looks for more urgent work.
+	idleChunk = 16
+)
+
+// errStale ends a cycle whose view was out of date. The mirror knows better now.
+var errStale = errors.New("read a stale version")
+
+// A cycle is one reconcile of one scope. There is no batching timer: whatever
+// arrives while it writes is the next cycle's batch.
+type cycle struct {
+	*reconciler
+	key   mirror.Key
+	state *scopeState
+
+	now   time.Time
+	scope *admission.Scope
+	plan  *admission.Plan
+	again atomic.Bool
+}
+
+func (c *cycle) run(ctx context.Context) error {
+	// 1. Read and decide. After a write of unknown outcome, read live.
+	c.decide()
+	if c.state.unsure {
+		if err := c.confirmWindows(ctx); err != nil {
+			return c.retryIfStale(err)
+		}
+		c.state.unsure = false
+	}
+
+	// 2. Tell, then give back: only a plan that reads an end releases its units.
+	// An item that cannot be written keeps its units, and holds up no other.
+	var endErr error
+	if c.hasEnds() {
+		endErr = errors.Join(
+			each(ctx, urgentWriters, c.plan.Ends, c.tell),
+			each(ctx, urgentWriters, c.plan.OrphanEnds, c.answer))
+		c.decide()
+	}
+	if c.plan.Again || c.hasEnds() {
+		c.again.Store(true)
+	}
+
+	// 3. Take, then tell.
+	if err := c.commit(ctx); err != nil {
+		return errors.Join(endErr, c.retryIfStale(err))
+	}
+	admitErr := each(ctx, urgentWriters, c.plan.Admissions, c.tell)
+
+	// 4. Inform, until something more urgent comes.
+	return errors.Join(endErr, admitErr, c.inform(ctx))
+}
+
+func (c *cycle) decide() {
+	c.scope = c.mirror.Gather(c.key)
+	c.now = c.Clock.Now()
+	c.plan = admission.Decide(c.scope, c.now.Unix())
+}
+
+func (c *cycle) hasEnds() bool { return len(c.plan.Ends)+len(c.plan.OrphanEnds) > 0 }
+
+// commit writes the ledgers that have changed, once what they rest on is confirmed.
+func (c *cycle) commit(ctx context.Context) error {
+	if err := c.confirm(ctx); err != nil {
+		return err
+	}
+	for i := range c.plan.Windows {
+		if report := &c.plan.Windows[i]; report.Changed || report.Mark {
+			if err := c.writeWindow(ctx, report); err != nil {
+				return err
+			}
+		}
+	}
+	c.scopes.setAlarm(c.key, c.state, c.plan.WakeAt)
+	if s := c.scope; len(s.Windows)+len(s.Items)+len(s.Snapshots) == 0 {
+		c.scopes.forget(c.key)
+		c.Observer.Gone(c.key)
+	} else {
+		c.Observer.Committed(c.key, c.plan)
+	}
+	return nil
+}
+
+func (c *cycle) inform(ctx context.Context) error {
+	errs := []error{
+		each(ctx, urgentWriters, c.plan.Outcomes, c.answer),
+		each(ctx, idleWriters, c.plan.Snapshots, c.writeSnapshot),
+		c.writeHolds(ctx),
+	}
+	for i := range c.plan.Windows {
+		if report := &c.plan.Windows[i]; !report.Changed && !report.Mark {
+			errs = append(errs, c.retryIfStale(c.writeWindow(ctx, report)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// writeHolds tells new items first, and stops early if the scope is woken. Even
+// then it does as much work as the window write that follows, or a stream of
+// arrivals would spend all its time on that.
+func (c *cycle) writeHolds(ctx context.Context) error {
+	holds := c.plan.Holds
+	slices.SortStableFunc(holds, func(a, b admission.Tell) int {
+		return min(len(a.Item.Status.State), 1) - min(len(b.Item.Status.State), 1)
+	})
+	atLeast := 0
+	if current := c.plan.Current(); current != nil {
+		atLeast = len(current.Ledger.Reservations) / 10
+	}
+	var err error
+	for chunk := range slices.Chunk(holds, idleChunk) {
+		chunkErr := each(ctx, idleWriters, chunk, c.tell)
+		if err == nil {
+			err = chunkErr
+		}
+		if atLeast -= len(chunk); atLeast <= 0 && c.state.woken.Load() || ctx.Err() != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (c *cycle) retryIfStale(err error) error {
+	if errors.Is(err, errStale) {
+		c.again.Store(true)
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package controller
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
+)
+
+// longestSleep bounds the delay when the wall clock jumps, which timers ignore.
+const longestSleep = time.Minute
+
+// scopes is what the reconciler remembers of each scope between cycles.
+type scopes struct {
+	clock clock.WithDelayedExecution
+	queue workqueue.TypedInterface[reconcile.Request]
+
+	mu     sync.Mutex
+	states map[mirror.Key]*scopeState
+}
+
+type scopeState struct {
+	// woken is true if something has changed since the cycle began.
+	woken atomic.Bool
+	// unsure is true from a failed ledger write until the windows are read live.
+	unsure bool
+	alarm  clock.Timer
+}
+
+func newScopes(clock clock.WithDelayedExecution) *scopes {
+	return &scopes{clock: clock, states: map[mirror.Key]*scopeState{}}
+}
+
+// wake asks for a cycle, and cuts short the idle work of one that is running.
+func (s *scopes) wake(key mirror.Key) {
+	s.mu.Lock()
+	if state := s.states[key]; state != nil {
+		state.woken.Store(true)
+	}
+	s.mu.Unlock()
+	s.queue.Add(reconcile.Request{NamespacedName: key})
+}
+
+func (s *scopes) begin(key mirror.Key) *scopeState {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.states[key] == nil {
+		s.states[key] = &scopeState{}
+	}
+	s.states[key].woken.Store(false)
+	return s.states[key]
+}
+
+// setAlarm wakes a scope at a time in seconds, or with 0 never. It goes by the
+// injected clock, which RequeueAfter would not.
+func (s *scopes) setAlarm(key mirror.Key, state *scopeState, at int64) {
+	if state.alarm != nil {
+		state.alarm.Stop()
+	}
+	if at == 0 {
+		return
+	}
+	due := time.Unix(at, 0)
+	state.alarm = s.clock.AfterFunc(min(due.Sub(s.clock.Now()), longestSleep), func() { s.wake(key) })
+	if !s.clock.Now().Before(due) {
+		s.wake(key)
+	}
+}
+
+func (s *scopes) forget(key mirror.Key) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.states, key)
+}

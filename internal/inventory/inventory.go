@@ -1,0 +1,160 @@
+// Package inventory owns the indexes over one namespace's objects. It answers
+// two questions without a scan: what bears on a scope, and which scopes a change
+// bears on. It has no client and no lock; the operator fills it from watches,
+// and the plugin from lists or files.
+package inventory
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// NoScope is the scope that answers transitions whose item is unknown.
+const NoScope = ""
+
+// Inventory holds the plain values of one namespace's objects.
+type Inventory struct {
+	windows     map[string]*admission.Window
+	snapshots   map[string]*admission.Snapshot
+	items       map[string]*admission.Item
+	transitions map[string]*admission.Transition
+
+	windowsByScope    index[*admission.Window]
+	snapshotsByScope  index[*admission.Snapshot]
+	snapshotsByWindow index[*admission.Snapshot]
+	reservations      index[admission.Located]     // by item
+	lines             index[*admission.Item]       // unfinished, by scope, in creation order
+	finished          index[*admission.Item]       // by subject
+	transitionsByItem index[*admission.Transition] // in creation order
+	unsettled         map[string]*admission.Transition
+	waiting           map[string]int // unfinished and not admitted, by scope
+}
+
+// New returns an empty inventory.
+func New() *Inventory {
+	return &Inventory{
+		windows:     map[string]*admission.Window{},
+		snapshots:   map[string]*admission.Snapshot{},
+		items:       map[string]*admission.Item{},
+		transitions: map[string]*admission.Transition{},
+
+		windowsByScope:    index[*admission.Window]{},
+		snapshotsByScope:  index[*admission.Snapshot]{},
+		snapshotsByWindow: index[*admission.Snapshot]{},
+		reservations:      index[admission.Located]{},
+		lines:             index[*admission.Item]{},
+		finished:          index[*admission.Item]{},
+		transitionsByItem: index[*admission.Transition]{},
+		unsettled:         map[string]*admission.Transition{},
+		waiting:           map[string]int{},
+	}
+}
+
+// Put adds or replaces an object, which must not be changed afterwards, and
+// returns the scopes that this bears on. It ignores other kinds than the four
+// that decisions depend on.
+func (n *Inventory) Put(obj metav1.Object) (scopes []string) {
+	switch obj := obj.(type) {
+	case *v1alpha1.ReviewWindow:
+		w := translate.Window(obj)
+		if old := n.windows[obj.Name]; old != nil && same(old.Source, obj) {
+			w.Order = old.Order
+		}
+		scopes = n.setWindow(obj.Name, w)
+	case *v1alpha1.CapacitySnapshot:
+		scopes = n.setSnapshot(obj.Name, translate.Snapshot(obj))
+	case *v1alpha1.ReviewItem:
+		item := translate.Item(obj)
+		// Until its status has an order, an edit of its labels must not cost it its place.
+		if old := n.items[obj.Name]; old != nil && same(old.Source, obj) && obj.Status.Order == nil {
+			item.Status.Order, item.Status.Place = old.Status.Order, old.Status.Place
+		}
+		scopes = n.setItem(obj.Name, item)
+	case *v1alpha1.ReviewTransition:
+		t := translate.Transition(obj)
+		if old := n.transitions[obj.Name]; old != nil && same(old.Source, obj) && obj.Status.Order == nil {
+			t.Order = old.Order
+		}
+		scopes = n.setTransition(obj.Name, t)
+	}
+	return distinct(scopes)
+}
+
+// Remove takes out the object of obj's kind and name, and returns the scopes
+// that this bears on.
+func (n *Inventory) Remove(obj metav1.Object) (scopes []string) {
+	switch name := obj.GetName(); obj.(type) {
+	case *v1alpha1.ReviewWindow:
+		scopes = n.setWindow(name, nil)
+	case *v1alpha1.CapacitySnapshot:
+		scopes = n.setSnapshot(name, nil)
+	case *v1alpha1.ReviewItem:
+		scopes = n.setItem(name, nil)
+	case *v1alpha1.ReviewTransition:
+		scopes = n.setTransition(name, nil)
+	}
+	return distinct(scopes)
+}
+
+// Get returns the object of like's kind and name, or nil.
+func (n *Inventory) Get(like metav1.Object) metav1.Object {
+	var source admission.Source
+	switch name := like.GetName(); like.(type) {
+	case *v1alpha1.ReviewWindow:
+		if w := n.windows[name]; w != nil {
+			source = w.Source
+		}
+	case *v1alpha1.CapacitySnapshot:
+		if s := n.snapshots[name]; s != nil {
+			source = s.Source
+		}
+	case *v1alpha1.ReviewItem:
+		if item := n.items[name]; item != nil {
+			source = item.Source
+		}
+	case *v1alpha1.ReviewTransition:
+		if t := n.transitions[name]; t != nil {
+			source = t.Source
+		}
+	}
+	obj, _ := source.Object.(metav1.Object)
+	return obj
+}
+
+// Empty reports whether it holds no object.
+func (n *Inventory) Empty() bool {
+	return len(n.windows)+len(n.snapshots)+len(n.items)+len(n.transitions) == 0
+}
+
+// Item returns the item of that name, or nil.
+func (n *Inventory) Item(name string) *admission.Item { return n.items[name] }
+
+// Window returns the window of that name, or nil.
+func (n *Inventory) Window(name string) *admission.Window { return n.windows[name] }
+
+// Windows returns a scope's windows.
+func (n *Inventory) Windows(scope string) []*admission.Window {
+	return slices.Clone(n.windowsByScope[scope])
+}
+
+// Reservations returns the reservations under an item's name, in any scope.
+func (n *Inventory) Reservations(item string) []admission.Located {
+	return slices.Clone(n.reservations[item])
+}
+
+// Waiting returns how many of a scope's items are held or not yet decided.
+func (n *Inventory) Waiting(scope string) int { return n.waiting[scope] }
+
+func same(source admission.Source, obj metav1.Object) bool {
+	return source.Object.(metav1.Object).GetUID() == obj.GetUID()
+}
+
+func distinct(scopes []string) []string {
+	slices.Sort(scopes)
+	return slices.Compact(scopes)
+}

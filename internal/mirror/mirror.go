@@ -1,0 +1,210 @@
+// Package mirror owns the operator's view of the cluster: an inventory per
+// namespace, fed by watches and by what the operator has itself written or read
+// live. So the operator never acts on a version older than its own last write,
+// and is not woken by the echo of that write.
+//
+// The view may lag, kind by kind. Nothing that keeps the ledger safe depends on it.
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+)
+
+// +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewwindows;capacitysnapshots;reviewitems;reviewtransitions,verbs=get;list;watch
+
+// Key names a scope by its namespace and name.
+type Key = types.NamespacedName
+
+// Mirror is safe for concurrent use.
+type Mirror struct {
+	handlers []toolscache.ResourceEventHandlerRegistration
+
+	mu         sync.RWMutex
+	namespaces map[string]*namespace
+	changed    func(Key)
+}
+
+type namespace struct {
+	*inventory.Inventory
+	// watched is the version of the last event of each kind.
+	watched map[reflect.Type]string
+	// ahead has the objects that the watch has yet to catch up with.
+	ahead map[objectKey]bool
+}
+
+type objectKey struct {
+	kind reflect.Type
+	name string
+}
+
+func keyOf(obj client.Object) objectKey { return objectKey{reflect.TypeOf(obj), obj.GetName()} }
+
+// New returns a mirror that fills once the informers start.
+func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
+	m := &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}}
+	handler := toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    m.watchedChange,
+		UpdateFunc: func(_, obj any) { m.watchedChange(obj) },
+		DeleteFunc: m.watchedDeletion,
+	}
+	for _, kind := range []client.Object{
+		&v1alpha1.ReviewWindow{}, &v1alpha1.CapacitySnapshot{}, &v1alpha1.ReviewItem{}, &v1alpha1.ReviewTransition{},
+	} {
+		informer, err := informers.GetInformer(ctx, kind, cache.BlockUntilSynced(false))
+		if err != nil {
+			return nil, fmt.Errorf("watching %T: %w", kind, err)
+		}
+		registration, err := informer.AddEventHandler(handler)
+		if err != nil {
+			return nil, fmt.Errorf("watching %T: %w", kind, err)
+		}
+		m.handlers = append(m.handlers, registration)
+	}
+	return m, nil
+}
+
+// Synced reports whether the first list of every kind is in the mirror.
+func (m *Mirror) Synced() bool {
+	for _, handler := range m.handlers {
+		if !handler.HasSynced() {
+			return false
+		}
+	}
+	return true
+}
+
+// WaitForSync blocks until Synced, or until ctx ends.
+func (m *Mirror) WaitForSync(ctx context.Context) error {
+	if !m.Synced() && !toolscache.WaitForCacheSync(ctx.Done(), m.Synced) {
+		return fmt.Errorf("the operator has not read the cluster yet: %w", ctx.Err())
+	}
+	return nil
+}
+
+// Subscribe calls changed for every scope now, and then for each scope that a
+// change bears on. changed must not block or call the mirror.
+func (m *Mirror) Subscribe(changed func(Key)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.changed = changed
+	for name, n := range m.namespaces {
+		m.notify(name, n.Scopes(), nil)
+	}
+}
+
+// Read lends a namespace's inventory to read, which must not keep or change it.
+func (m *Mirror) Read(namespace string, read func(*inventory.Inventory)) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if n := m.namespaces[namespace]; n != nil {
+		read(n.Inventory)
+	} else {
+		read(inventory.New())
+	}
+}
+
+// Gather returns all that bears on a scope.
+func (m *Mirror) Gather(key Key) (scope *admission.Scope) {
+	m.Read(key.Namespace, func(n *inventory.Inventory) { scope = n.Gather(key.Name) })
+	return scope
+}
+
+// Learn takes in an object that the reconcile of a scope has written or read
+// live. It wakes the other scopes that this bears on.
+func (m *Mirror) Learn(by Key, obj client.Object) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	n, key := m.namespaces[by.Namespace], keyOf(obj)
+	// If the watch is past this version, the object may have been deleted since.
+	if n == nil || !newer(obj.GetResourceVersion(), n.watched[key.kind]) {
+		return
+	}
+	if known := n.Get(obj); known == nil || newer(obj.GetResourceVersion(), known.GetResourceVersion()) {
+		n.ahead[key] = true
+		m.notify(by.Namespace, n.Put(obj), &by)
+	}
+}
+
+// Forget takes out an object that the reconcile of a scope has found to be gone.
+func (m *Mirror) Forget(by Key, obj client.Object) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if n := m.namespaces[by.Namespace]; n != nil {
+		if known := n.Get(obj); known != nil && known.GetUID() == obj.GetUID() {
+			m.remove(n, obj, &by)
+		}
+	}
+}
+
+func (m *Mirror) watchedChange(event any) {
+	obj := event.(client.Object)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	n := m.namespaces[obj.GetNamespace()]
+	if n == nil {
+		n = &namespace{inventory.New(), map[reflect.Type]string{}, map[objectKey]bool{}}
+		m.namespaces[obj.GetNamespace()] = n
+	}
+	key, version, known := keyOf(obj), obj.GetResourceVersion(), n.Get(obj)
+	n.watched[key.kind] = version
+	if n.ahead[key] && newer(known.GetResourceVersion(), version) {
+		return
+	}
+	delete(n.ahead, key)
+	// An echo is put too, so that the mirror shares the informer's copy.
+	if scopes := n.Put(obj); known == nil || known.GetResourceVersion() != version {
+		m.notify(obj.GetNamespace(), scopes, nil)
+	}
+}
+
+func (m *Mirror) watchedDeletion(event any) {
+	if missed, ok := event.(toolscache.DeletedFinalStateUnknown); ok {
+		event = missed.Obj
+	}
+	obj := event.(client.Object)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	n, key := m.namespaces[obj.GetNamespace()], keyOf(obj)
+	if n == nil {
+		return
+	}
+	n.watched[key.kind] = obj.GetResourceVersion()
+	if known := n.Get(obj); known != nil && (known.GetUID() == obj.GetUID() || !n.ahead[key]) {
+		m.remove(n, obj, nil)
+	}
+}
+
+func (m *Mirror) remove(n *namespace, obj client.Object, by *Key) {
+	delete(n.ahead, keyOf(obj))
+	m.notify(obj.GetNamespace(), n.Remove(obj), by)
+	if n.Empty() {
+		delete(m.namespaces, obj.GetNamespace())
+	}
+}
+
+func (m *Mirror) notify(namespace string, scopes []string, except *Key) {
+	for _, scope := range scopes {
+		if except == nil || scope != except.Name {
+			m.changed(Key{Namespace: namespace, Name: scope})
+		}
+	}
+}
+
+// newer compares two versions of one kind. Any is newer than none.
+func newer(a, b string) bool {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	return err != nil || order > 0
+}

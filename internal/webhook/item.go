@@ -1,0 +1,69 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+func (v *validator) validateItem(ctx context.Context, _, obj *v1alpha1.ReviewItem) (hook.Warnings, error) {
+	if err := v.permissions.requireSelf(ctx, "spec.submitter", obj.Spec.Submitter); err != nil {
+		return nil, err
+	}
+	if err := v.mirror.WaitForSync(ctx); err != nil {
+		return nil, err
+	}
+	request, err := hook.RequestFromContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		reserved []admission.Located
+		exists   bool
+		waiting  int
+	)
+	v.mirror.Read(obj.Namespace, func(n *inventory.Inventory) {
+		reserved, exists, waiting = n.Reservations(obj.Name), n.Item(obj.Name) != nil, n.Waiting(string(obj.Spec.Scope))
+	})
+
+	for _, r := range reserved {
+		if err := v.refuseConflict(ctx, request, obj, r); err != nil {
+			return nil, err
+		}
+	}
+	// A retry adds nothing to the line, and must get its usual answer.
+	if exists || len(reserved) > 0 || waiting < v.MaxHeldItems {
+		return nil, nil
+	}
+	full := fmt.Errorf("scope %s has %d held items, and the limit is %d; submit it again once the line is shorter", obj.Spec.Scope, waiting, v.MaxHeldItems)
+	if ptr.Deref(request.DryRun, false) {
+		// A refusal would block the GitOps commit that frees the capacity.
+		return hook.Warnings{fmt.Sprintf("ReviewItem %s would be refused: %v", obj.Name, full)}, nil
+	}
+	return nil, forbid(request, full)
+}
+
+func (v *validator) refuseConflict(ctx context.Context, request hook.Request, obj *v1alpha1.ReviewItem, cached admission.Located) error {
+	item := translate.Item(obj)
+	if cached.For(item) {
+		return nil
+	}
+	window := &v1alpha1.ReviewWindow{}
+	if err := v.live.Get(ctx, client.ObjectKey{Namespace: obj.Namespace, Name: cached.Window.Name}, window); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	ledger := translate.Window(window).Ledger.Reservations
+	if i := slices.IndexFunc(ledger, func(r *admission.Reservation) bool { return r.Item == obj.Name && !r.For(item) }); i >= 0 {
+		return forbid(request, fmt.Errorf("%s: %s", admission.IdentityConflict, admission.ConflictMessage(ledger[i])))
+	}
+	return nil
+}

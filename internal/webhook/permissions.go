@@ -1,0 +1,80 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
+	authorizationv1 "k8s.io/client-go/kubernetes/typed/authorization/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+)
+
+// grantLasts is how long a permission is remembered, and so outlives its
+// withdrawal. A refusal is not remembered.
+const grantLasts = 5 * time.Second
+
+// permissions asks the API server what a request's caller may do to reviewitems.
+type permissions struct {
+	authorizer authorizer.Authorizer
+}
+
+func newPermissions(mgr ctrl.Manager) (*permissions, error) {
+	reviews, err := authorizationv1.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	a, err := authorizerfactory.DelegatingAuthorizerConfig{
+		SubjectAccessReviewClient: reviews,
+		AllowCacheTTL:             grantLasts,
+		WebhookRetryBackoff:       &wait.Backoff{Duration: 50 * time.Millisecond, Factor: 2, Steps: 3},
+	}.New()
+	return &permissions{a}, err
+}
+
+// require refuses a caller who lacks a verb. purpose is what the verb is needed for.
+func (p *permissions) require(ctx context.Context, verb, purpose string) error {
+	request, err := hook.RequestFromContext(ctx)
+	if err != nil {
+		return err
+	}
+	info := request.UserInfo
+	caller := &user.DefaultInfo{Name: info.Username, UID: info.UID, Groups: info.Groups, Extra: map[string][]string{}}
+	for key, values := range info.Extra {
+		caller.Extra[key] = values
+	}
+	decision, _, err := p.authorizer.Authorize(ctx, authorizer.AttributesRecord{
+		User: caller, Verb: verb, Namespace: request.Namespace,
+		APIGroup: v1alpha1.GroupVersion.Group, Resource: "reviewitems", ResourceRequest: true,
+	})
+	switch {
+	case decision == authorizer.DecisionAllow:
+		return nil
+	case err != nil:
+		return apierrors.NewInternalError(fmt.Errorf("checking the verb %q: %w", verb, err))
+	}
+	return forbid(request, fmt.Errorf("%s needs the verb %q on reviewitems.%s in namespace %q, which user %q does not have",
+		purpose, verb, v1alpha1.GroupVersion.Group, request.Namespace, info.Username))
+}
+
+// requireSelf refuses a field that names someone other than the caller, unless
+// the caller may attest.
+func (p *permissions) requireSelf(ctx context.Context, field string, named v1alpha1.Party) error {
+	request, err := hook.RequestFromContext(ctx)
+	if err != nil || named == "" || string(named) == request.UserInfo.Username {
+		return err
+	}
+	return p.require(ctx, v1alpha1.VerbAttest, fmt.Sprintf("%s is %q, and naming someone else", field, named))
+}
+
+func forbid(request hook.Request, why error) error {
+	return apierrors.NewForbidden(schema.GroupResource{Group: request.Resource.Group, Resource: request.Resource.Resource}, request.Name, why)
+}

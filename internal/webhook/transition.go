@@ -1,0 +1,61 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+func (v *validator) validateTransition(ctx context.Context, _, obj *v1alpha1.ReviewTransition) (hook.Warnings, error) {
+	if err := v.permissions.require(ctx, obj.Spec.Action.Verb(), "the action "+string(obj.Spec.Action)); err != nil {
+		return nil, err
+	}
+	if err := v.permissions.requireSelf(ctx, "spec.actor", obj.Spec.Actor); err != nil {
+		return nil, err
+	}
+	if err := v.mirror.WaitForSync(ctx); err != nil {
+		return nil, err
+	}
+	t := translate.Transition(obj)
+	var (
+		item     *admission.Item
+		reserved []admission.Located
+		warnings hook.Warnings
+	)
+	v.mirror.Read(obj.Namespace, func(n *inventory.Inventory) {
+		item, reserved = n.Item(t.Item), n.Reservations(t.Item)
+		if t.Action == admission.Reassign && len(n.Windows(t.ToScope)) == 0 {
+			warnings = append(warnings, fmt.Sprintf("ReviewTransition %s: scope %s has no window, so item %s will be held there", t.Name, t.ToScope, t.Item))
+		}
+	})
+	if t.Action == admission.Defer && t.Until <= v.Clock.Now().Unix() {
+		warnings = append(warnings, fmt.Sprintf("ReviewTransition %s: until has passed, so item %s is decided again at once", t.Name, t.Item))
+	}
+	if item != nil && item.Revision == t.Revision || slices.ContainsFunc(reserved, func(r admission.Located) bool { return r.Ref == t.Ref }) {
+		return warnings, nil
+	}
+
+	live := &v1alpha1.ReviewItem{}
+	switch err := v.live.Get(ctx, client.ObjectKey{Namespace: obj.Namespace, Name: t.Item}, live); {
+	case apierrors.IsNotFound(err):
+		// It may be applied next.
+		return append(warnings, fmt.Sprintf("ReviewTransition %s: there is no item %s at revision %s, so it waits for one", t.Name, t.Item, t.Revision)), nil
+	case err != nil:
+		return nil, err
+	case live.Spec.Revision != obj.Spec.Revision:
+		return nil, apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind("ReviewTransition").GroupKind(), obj.Name, field.ErrorList{
+			field.Invalid(field.NewPath("spec", "revision"), t.Revision, admission.WrongRevisionMessage(t.Ref, string(live.Spec.Revision))),
+		})
+	}
+	return warnings, nil
+}

@@ -1,0 +1,136 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// A preview is where a scope would come to rest without a change, and with it.
+type preview struct {
+	subject       string // such as "ReviewWindow w-117"
+	before, after admission.Settled
+	warnings      hook.Warnings
+}
+
+func (p *preview) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, p.subject+": "+fmt.Sprintf(format, args...))
+}
+
+func (v *validator) warnOfWindow(_ context.Context, old, obj *v1alpha1.ReviewWindow) (hook.Warnings, error) {
+	if !v.mirror.Synced() || old != nil && equality.Semantic.DeepEqual(&old.Spec, &obj.Spec) {
+		return nil, nil
+	}
+	now, w := v.Clock.Now().Unix(), translate.Window(obj)
+	before := v.mirror.Gather(mirror.Key{Namespace: obj.Namespace, Name: w.Scope})
+	after := *before
+	others := slices.DeleteFunc(slices.Clone(before.Windows), func(other *admission.Window) bool { return other.Name == w.Name })
+	after.Windows = append(others, w)
+	if old != nil { // the request has the ledger as it is now
+		before.Windows = append(slices.Clone(others), translate.Window(old))
+	}
+	p := &preview{subject: "ReviewWindow " + w.Name, before: admission.Settle(before, now), after: admission.Settle(&after, now)}
+
+	if old == nil || old.Spec.Start != obj.Spec.Start || old.Spec.End != obj.Spec.End {
+		p.warnOfTimes(w, others, now)
+	}
+	if w.Lost() {
+		p.warn("it has the annotation %s but no ledger, so its scope is held as %s until its status is restored", v1alpha1.AnnotationLedger, admission.LedgerLost)
+	}
+	if current := p.after.Plan.Current(); current.Window.Name == w.Name && old != nil {
+		if obj.Spec.QueueLimit > old.Spec.QueueLimit {
+			p.warnIfNoEffect(fmt.Sprintf("raising queueLimit from %d to %d", old.Spec.QueueLimit, obj.Spec.QueueLimit), admission.QueueFull)
+		}
+		if was := p.before.Plan.Current().Summary; was.SnapshotFresh.True && !current.Summary.SnapshotFresh.True {
+			p.warn("new work will be held: %s", current.Summary.SnapshotFresh.Message)
+		}
+	}
+	p.warnOfOvercommitment()
+	return p.warnings, nil
+}
+
+func (v *validator) warnOfSnapshot(_ context.Context, old, obj *v1alpha1.CapacitySnapshot) (hook.Warnings, error) {
+	if !v.mirror.Synced() || old != nil && equality.Semantic.DeepEqual(&old.Spec, &obj.Spec) {
+		return nil, nil
+	}
+	now, s := v.Clock.Now().Unix(), translate.Snapshot(obj)
+	s.Reason = ""
+	p := &preview{subject: "CapacitySnapshot " + s.Name}
+	var (
+		window *admission.Window
+		before *admission.Scope
+	)
+	v.mirror.Read(obj.Namespace, func(n *inventory.Inventory) { window, before = n.Window(s.Window), n.Gather(s.Scope) })
+	switch {
+	case window == nil: // it may be applied next
+		if s.CapturedAt > now {
+			p.warn("capturedAt is in the future, so it does not count yet")
+		}
+		return p.warnings, nil
+	case window.Scope != s.Scope:
+		p.warn("it will not be used: window %s belongs to scope %s, not %s", window.Name, window.Scope, s.Scope)
+		return p.warnings, nil
+	}
+	after := *before
+	after.Snapshots = append(slices.DeleteFunc(slices.Clone(before.Snapshots), func(other *admission.Snapshot) bool { return other.Name == s.Name }), s)
+
+	// Judge it before it has admitted anything, which would spend a pinned version.
+	if use := admission.UseOf(s, &after, now); use.Reason != admission.InUse {
+		p.warn("it will not be used (%s): %s", use.Reason, use.Message)
+		return p.warnings, nil
+	}
+	p.before, p.after = admission.Settle(before, now), admission.Settle(&after, now)
+	if was := p.before.Plan.Current().Summary.Snapshot; was != nil && s.Capacity > was.Capacity {
+		p.warnIfNoEffect(fmt.Sprintf("raising the capacity from %d to %d", was.Capacity, s.Capacity), admission.BudgetExhausted)
+	}
+	p.warnOfOvercommitment()
+	return p.warnings, nil
+}
+
+func (p *preview) warnOfTimes(w *admission.Window, others []*admission.Window, now int64) {
+	if w.End <= now {
+		p.warn("it ended at %s, so it admits nothing", translate.Time(w.End))
+		return
+	}
+	i := slices.IndexFunc(others, func(other *admission.Window) bool { return max(w.Start, other.Start, now) < min(w.End, other.End) })
+	switch {
+	case i < 0:
+	case others[i].Start == w.Start:
+		p.warn("it overlaps window %s and has the same start, so only the older one counts", others[i].Name)
+	default:
+		p.warn("it overlaps window %s; while both are open, only the one that started last admits work", others[i].Name)
+	}
+}
+
+// warnIfNoEffect warns of a raised limit when another is the one that binds.
+func (p *preview) warnIfNoEffect(change string, raised admission.Reason) {
+	if len(p.after.Admitted) > len(p.before.Admitted) {
+		return
+	}
+	switch binds, current := p.after.Plan.Binding(), p.after.Plan.Current(); {
+	case binds == "" || binds == raised:
+	case binds == admission.BudgetExhausted:
+		p.warn("%s admits nothing: the review budget is what binds (%d of %d units used, %d held)",
+			change, current.Ledger.Used(), current.Summary.Snapshot.Capacity, current.Summary.Held)
+	case binds == admission.QueueFull:
+		p.warn("%s admits nothing: the queue limit of %d is what binds", change, current.Window.QueueLimit)
+	default:
+		p.warn("%s admits nothing: work is held as %s", change, binds)
+	}
+}
+
+func (p *preview) warnOfOvercommitment() {
+	after := p.after.Plan.Current().Summary.Overcommitted
+	if before := p.before.Plan.Current(); after.True && (before == nil || before.Summary.Overcommitted != after) {
+		p.warn("window %s will be overcommitted. %s", p.after.Plan.Current().Window.Name, after.Message)
+	}
+}

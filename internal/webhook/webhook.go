@@ -1,0 +1,84 @@
+// Package webhook owns the checks that CEL cannot make: identity, permissions,
+// the limit on held items, and warnings about changes that will not do what
+// their author expects. It reserves nothing and has no side effects.
+package webhook
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
+)
+
+// Items and transitions carry claims of identity, so they fail closed. Windows
+// and snapshots only get warnings: a capacity cut must not need the operator.
+//
+// +kubebuilder:webhook:name=reviewitems.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-reviewitem,groups=reviewbudget.io,versions=v1alpha1,resources=reviewitems,verbs=create,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=reviewtransitions.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-reviewtransition,groups=reviewbudget.io,versions=v1alpha1,resources=reviewtransitions,verbs=create,mutating=false,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=reviewwindows.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-reviewwindow,groups=reviewbudget.io,versions=v1alpha1,resources=reviewwindows,verbs=create;update,mutating=false,failurePolicy=ignore,timeoutSeconds=3,sideEffects=None,admissionReviewVersions=v1
+// +kubebuilder:webhook:name=capacitysnapshots.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-capacitysnapshot,groups=reviewbudget.io,versions=v1alpha1,resources=capacitysnapshots,verbs=create;update,mutating=false,failurePolicy=ignore,timeoutSeconds=3,sideEffects=None,admissionReviewVersions=v1
+
+// DefaultMaxHeldItems is the default of Options.MaxHeldItems.
+const DefaultMaxHeldItems = 10000
+
+// Options are the webhook's optional parts.
+type Options struct {
+	// Clock defaults to the real one.
+	Clock clock.PassiveClock
+	// MaxHeldItems is how many held items a scope may have before new ones are refused.
+	MaxHeldItems int
+}
+
+type validator struct {
+	Options
+	mirror *mirror.Mirror
+	// live confirms a refusal, so that a lagging mirror never causes one.
+	live        client.Reader
+	permissions *permissions
+}
+
+// Setup adds the validating webhooks to a manager.
+func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
+	if options.Clock == nil {
+		options.Clock = clock.RealClock{}
+	}
+	if options.MaxHeldItems == 0 {
+		options.MaxHeldItems = DefaultMaxHeldItems
+	}
+	permissions, err := newPermissions(mgr)
+	if err != nil {
+		return err
+	}
+	v := &validator{Options: options, mirror: m, live: mgr.GetAPIReader(), permissions: permissions}
+	return errors.Join(
+		register(mgr, &v1alpha1.ReviewItem{}, v.validateItem),
+		register(mgr, &v1alpha1.ReviewTransition{}, v.validateTransition),
+		register(mgr, &v1alpha1.ReviewWindow{}, v.warnOfWindow),
+		register(mgr, &v1alpha1.CapacitySnapshot{}, v.warnOfSnapshot),
+	)
+}
+
+func register[T runtime.Object](mgr ctrl.Manager, kind T, validate validateFunc[T]) error {
+	return ctrl.NewWebhookManagedBy(mgr, kind).WithValidator(validate).Complete()
+}
+
+// A validateFunc checks one object. On create, old is nil.
+type validateFunc[T runtime.Object] func(ctx context.Context, old, obj T) (hook.Warnings, error)
+
+func (f validateFunc[T]) ValidateCreate(ctx context.Context, obj T) (hook.Warnings, error) {
+	var none T
+	return f(ctx, none, obj)
+}
+
+func (f validateFunc[T]) ValidateUpdate(ctx context.Context, old, obj T) (hook.Warnings, error) {
+	return f(ctx, old, obj)
+}
+
+func (validateFunc[T]) ValidateDelete(context.Context, T) (hook.Warnings, error) { return nil, nil }
