@@ -48,7 +48,7 @@ generate() {
   export LC_ALL=C
   from_go
   prometheus_rule
-  [[ ! -f config/policy/kustomization.yaml || ! -f config/roles/kustomization.yaml || ! -f config/webhook/manifests.yaml || ! -f config/rbac/role.yaml ]] || chart_files # TEMP
+  chart_files
 }
 
 if [[ ${1:-} != --verify ]]; then

@@ -1,4 +1,5 @@
-// Command manager is the reviewbudget operator.
+// Command manager is the reviewbudget operator. As `manager simulate` it is
+// the entry point of Simulation Jobs.
 package main
 
 import (
@@ -11,6 +12,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
+	"github.com/reviewbudget/reviewbudget/internal/controller/simulation"
 	"github.com/reviewbudget/reviewbudget/internal/operator"
 	"github.com/reviewbudget/reviewbudget/internal/version"
 )
@@ -24,6 +26,9 @@ func main() {
 
 func run(args []string) error {
 	ctx := signals.SetupSignalHandler()
+	if len(args) > 0 && args[0] == "simulate" {
+		return simulation.RunJob(ctx, args[1:])
+	}
 	options, err := operator.ParseFlags(args, os.Stdout)
 	if err != nil {
 		return err

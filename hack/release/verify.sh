@@ -8,7 +8,7 @@ version=v0.0.1-verify image=example.org/reviewbudget:verify
 platform=$(go env GOOS)/$(go env GOARCH)
 
 work=$(mktemp -d)
-trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
+trap 'rm -rf "$work"' EXIT
 
 # expect WHAT TEXT COMMAND...
 expect() {
@@ -32,13 +32,8 @@ mkdir "$work/unpacked"
 tar -xzf "$archive" -C "$work/unpacked"
 expect "kubectl runs the plugin from the archive" "$version" env PATH="$work/unpacked" "$root/bin/kubectl" review --version
 
-# `go install` fetches the committed tree from a local clone. Its module cache
-# is a scratch one, filled from the real one, which never sees the made-up tag.
-git clone --quiet --bare "$root" "$work/repository.git"
-git -C "$work/repository.git" tag $version
-cd "$work"
-cache=$(go env GOMODCACHE)
-GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$work/repository.git.insteadOf" GIT_CONFIG_VALUE_0="https://$module" \
-  GOPRIVATE=$module GONOSUMDB='*' GOPROXY="file://$cache/cache/download,$(go env GOPROXY)" \
-  GOMODCACHE=$work/modules GOBIN=$work/installed go install "$module/cmd/kubectl-review@$version" 2> >(grep -v '^go: downloading' >&2)
-expect "go install gives a working plugin" "$version" "$work/installed/kubectl-review" --version
+# `go install` fetches the last commit, with git sent to this checkout for it.
+commit=$(git -C "$root" rev-parse HEAD)
+GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$root.insteadOf" GIT_CONFIG_VALUE_0="https://$module" \
+  GOPRIVATE=$module GOBIN=$work/installed go install "$module/cmd/kubectl-review@$commit"
+expect "go install gives a working plugin" "${commit:0:12}" "$work/installed/kubectl-review" --version

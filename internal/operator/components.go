@@ -2,11 +2,60 @@ package operator
 
 import (
 	"context"
+	"errors"
+	"net/http"
+	"os"
 
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/reviewbudget/reviewbudget/internal/controller"
+	"github.com/reviewbudget/reviewbudget/internal/controller/simulation"
+	"github.com/reviewbudget/reviewbudget/internal/metrics"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
+	"github.com/reviewbudget/reviewbudget/internal/webhook"
 )
 
 // addComponents registers the controllers and the webhooks.
-func addComponents(_ context.Context, _ manager.Manager, _ Options) error {
-	return nil
+func addComponents(ctx context.Context, mgr manager.Manager, o Options) error {
+	image, err := simulationImage(ctx, mgr.GetAPIReader(), o)
+	if err != nil {
+		return err
+	}
+	objects, err := mirror.New(ctx, mgr.GetCache())
+	if err != nil {
+		return err
+	}
+	recorder := metrics.New(clock.RealClock{})
+	err = errors.Join(
+		runtimemetrics.Registry.Register(recorder),
+		controller.Setup(mgr, objects, controller.Options{Observer: recorder}),
+		simulation.Setup(mgr, simulation.Options{Image: image}),
+		mgr.AddReadyzCheck("caches", func(*http.Request) error {
+			if !objects.Synced() {
+				return errors.New("the caches are still filling")
+			}
+			return nil
+		}),
+	)
+	if err != nil || !o.Webhook.On() {
+		return err
+	}
+	return errors.Join(
+		webhook.Setup(mgr, objects, webhook.Options{MaxHeldItems: o.MaxHeldItems}),
+		simulation.SetupWebhook(mgr),
+	)
+}
+
+func simulationImage(ctx context.Context, reader client.Reader, o Options) (string, error) {
+	if o.SimulationImage != "" {
+		return o.SimulationImage, nil
+	}
+	pod := os.Getenv("POD_NAME")
+	if pod == "" {
+		return "", errors.New("--simulation-image is required where POD_NAME does not name the operator's own pod")
+	}
+	return simulation.OwnImage(ctx, reader, client.ObjectKey{Namespace: o.Namespace, Name: pod})
 }

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/controller/simulation"
 	"github.com/reviewbudget/reviewbudget/internal/version"
 )
 
@@ -110,7 +111,7 @@ func loadRESTConfig(kubeconfig string) (*rest.Config, error) {
 }
 
 func cacheOptions(o Options) cache.Options {
-	options := cache.Options{DefaultTransform: cache.TransformStripManagedFields()}
+	options := cache.Options{DefaultTransform: cache.TransformStripManagedFields(), ByObject: simulation.CacheByObject()}
 	if len(o.WatchNamespaces) > 0 {
 		options.DefaultNamespaces = map[string]cache.Config{}
 		for _, namespace := range o.WatchNamespaces {

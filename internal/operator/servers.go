@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"time"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
@@ -15,11 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/reviewbudget/reviewbudget/internal/certs"
+	"github.com/reviewbudget/reviewbudget/internal/metrics"
 )
 
 // servers are the webhook and metrics servers. They share a Service, and so a certificate.
@@ -51,7 +50,7 @@ func newServers(ctx context.Context, o Options, config *rest.Config) (*servers, 
 	s := &servers{certificates: certificates, metrics: metricsserver.Options{
 		BindAddress:    o.Metrics.String(),
 		SecureServing:  true,
-		FilterProvider: filters.WithAuthenticationAndAuthorization,
+		FilterProvider: metrics.RequireReader,
 		TLSOpts:        tlsOptions,
 	}}
 	if o.Webhook.On() {
@@ -90,17 +89,7 @@ func newCertificateSource(o Options, config *rest.Config) (certificateSource, er
 // addTo registers the certificate source and the probes. A replica is ready
 // when it could answer a webhook call, whether or not it leads.
 func (s *servers) addTo(mgr manager.Manager) error {
-	errs := []error{
-		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("caches", func(request *http.Request) error {
-			ctx, cancel := context.WithTimeout(request.Context(), 500*time.Millisecond)
-			defer cancel()
-			if !mgr.GetCache().WaitForCacheSync(ctx) {
-				return errors.New("the caches are still filling")
-			}
-			return nil
-		}),
-	}
+	errs := []error{mgr.AddHealthzCheck("ping", healthz.Ping)}
 	if s.certificates != nil {
 		errs = append(errs, mgr.Add(s.certificates))
 	}
