@@ -47,6 +47,7 @@ rules:
   - reviewitems/status
   - reviewtransitions/status
   - reviewwindows/status
+  - simulations/status
   verbs:
   - patch
 - apiGroups:
@@ -58,9 +59,3 @@ rules:
   - list
   - patch
   - watch
-- apiGroups:
-  - reviewbudget.io
-  resources:
-  - simulations/status
-  verbs:
-  - update

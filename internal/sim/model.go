@@ -2,9 +2,12 @@ package sim
 
 import (
 	"context"
+	"sort"
 	"time"
 
 	"github.com/HdrHistogram/hdrhistogram-go"
+
+	"github.com/reviewbudget/reviewbudget/internal/admission"
 )
 
 // Model is one run in progress. It visits only the ticks at which something can happen.
@@ -54,7 +57,7 @@ func New(c Config, replication int) (*Model, error) {
 	switch c.Policy {
 	case BoundedFIFO:
 	case Backpressure:
-		m.room.PauseAt, m.room.ResumeAt = (3*c.QueueCapacity+3)/4, c.QueueCapacity/4
+		m.room.PauseAt, m.room.ResumeAt = thresholds(c.QueueCapacity)
 	case TokenBucket:
 		m.bucket = newBucket(c.Bucket, c.Tick)
 	case LoadShedding:
@@ -63,6 +66,14 @@ func New(c Config, replication int) (*Model, error) {
 		m.line = newLine(&c, replication)
 	}
 	return m, nil
+}
+
+// thresholds returns the queue lengths at which the operator's own backpressure starts and stops.
+func thresholds(room int) (pauseAt, resumeAt int) {
+	first := func(paused bool) int {
+		return sort.Search(room, func(waiting int) bool { return admission.PushesBack(paused, int64(waiting), int64(room)) })
+	}
+	return first(false), max(0, first(true)-1)
 }
 
 // Run runs one replication of c to its horizon.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"time"
 )
 
 // stream returns the random numbers of one purpose in one replication. Separate streams give
@@ -80,10 +79,11 @@ func newServiceTimes(c *Config, replication int) serviceTimes {
 		s.sigma = math.Sqrt(math.Log1p(math.Pow(float64(c.VariationPercent)/100, 2)))
 	}
 	for _, cost := range c.costs() {
-		units := time.Duration(cost.Units)
-		whole, rest := c.ServiceTime/c.Tick, c.ServiceTime%c.Tick
+		// The whole ticks are split off, because a long time in nanoseconds times a cost can overflow.
+		units, tick := int64(cost.Units), int64(c.Tick)
+		whole, rest := int64(c.ServiceTime)/tick, int64(c.ServiceTime)%tick
 		s.mean = append(s.mean, float64(c.ServiceTime)/float64(c.Tick)*float64(units))
-		s.fixed = append(s.fixed, int64(whole*units+(rest*units+c.Tick-1)/c.Tick))
+		s.fixed = append(s.fixed, whole*units+(rest*units+tick-1)/tick)
 	}
 	return s
 }

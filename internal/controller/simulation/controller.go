@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,11 +26,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
 )
 
 // +kubebuilder:rbac:groups=reviewbudget.io,resources=simulations,verbs=get;list;watch
-// +kubebuilder:rbac:groups=reviewbudget.io,resources=simulations/status,verbs=update
+// +kubebuilder:rbac:groups=reviewbudget.io,resources=simulations/status,verbs=patch
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch
 
@@ -68,7 +70,7 @@ func Setup(mgr manager.Manager, options Options) error {
 		For(&v1alpha1.Simulation{}).
 		Owns(&batchv1.Job{}).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(simulationOf)).
-		Complete(&reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), image: options.Image})
+		Complete(&reconciler{client: mgr.GetClient(), live: mgr.GetAPIReader(), clock: clock.RealClock{}, image: options.Image})
 }
 
 func simulationOf(_ context.Context, pod client.Object) []reconcile.Request {
@@ -78,6 +80,7 @@ func simulationOf(_ context.Context, pod client.Object) []reconcile.Request {
 type reconciler struct {
 	client client.Client
 	live   client.Reader
+	clock  clock.PassiveClock
 	image  string
 }
 
@@ -169,12 +172,11 @@ func (r *reconciler) start(ctx context.Context, s *v1alpha1.Simulation, e *exper
 }
 
 func (r *reconciler) writeStatus(ctx context.Context, s *v1alpha1.Simulation, p *progress) error {
-	status := p.statusOf(s)
+	status := p.statusOf(s, r.clock.Now())
 	if equality.Semantic.DeepEqual(status, s.Status) {
 		return nil
 	}
-	s.Status = status
-	if err := r.client.Status().Update(ctx, s); !apierrors.IsConflict(err) {
+	if err := kube.ReplaceStatus(ctx, r.client, s, status); !apierrors.IsConflict(err) {
 		return client.IgnoreNotFound(err)
 	}
 	return nil // The change that won brings another reconcile.

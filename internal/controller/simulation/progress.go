@@ -6,15 +6,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/sim"
 	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
 const (
@@ -51,25 +53,15 @@ func blocked(reason v1alpha1.Reason, format string, args ...any) *progress {
 	return p
 }
 
-func (p *progress) statusOf(s *v1alpha1.Simulation) v1alpha1.SimulationStatus {
+func (p *progress) statusOf(s *v1alpha1.Simulation, now time.Time) v1alpha1.SimulationStatus {
+	evaluator := translate.Evaluate(s.Status.Evaluation, s.Generation, now)
+	evaluator.Conclude(admission.Finding{
+		True:    p.State == v1alpha1.SimulationSucceeded,
+		Reason:  admission.Reason(p.Reason),
+		Message: fmt.Sprintf("%.2000s", p.message),
+	}, p.stalled)
 	status := p.SimulationStatus
-	status.ObservedGeneration, status.Conditions = s.Generation, slices.Clone(s.Status.Conditions)
-	set := func(kind string, value metav1.ConditionStatus) {
-		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: kind, Status: value, ObservedGeneration: s.Generation,
-			Reason: string(p.Reason), Message: fmt.Sprintf("%.2000s", p.message),
-		})
-	}
-	if p.State == v1alpha1.SimulationSucceeded {
-		set(v1alpha1.ConditionReady, metav1.ConditionTrue)
-	} else {
-		set(v1alpha1.ConditionReady, metav1.ConditionFalse)
-	}
-	if p.stalled {
-		set(v1alpha1.ConditionStalled, metav1.ConditionTrue)
-	} else {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionStalled)
-	}
+	status.Evaluation = evaluator.Evaluation
 	return status
 }
 
