@@ -41,7 +41,7 @@ test-deploy: assets bin/helm bin/actionlint bin/promtool ## Check the chart, the
 	go test -tags deploy ./test/deploy
 
 .PHONY: test-e2e
-test-e2e: assets bin/helm bin/kubectl-review ## Run test/e2e on real nodes: kind if Docker runs, otherwise hack/node.
+test-e2e: assets bin/helm ## Run test/e2e on real nodes: kind if Docker runs, otherwise hack/node.
 	VERSION=$(VERSION) hack/e2e.sh $(E2E_ARGS)
 
 ##@ Release
