@@ -24,6 +24,11 @@ type CapacitySnapshotSpec struct {
 	// version, so that it admits one item at most.
 	// +optional
 	LedgerVersion *Count `json:"ledgerVersion,omitempty"`
+
+	// derivedFrom is the schedule that published this from its roster. Any
+	// snapshot of the window without it outranks one with it.
+	// +optional
+	DerivedFrom Name `json:"derivedFrom,omitempty"`
 }
 
 // CapacitySnapshotStatus says whether a snapshot is in use, and if not, why.

@@ -118,6 +118,10 @@ type ReviewItemStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=4
 	Transitions []AppliedTransition `json:"transitions,omitempty"`
+
+	// delivery is what receivers are owed. It is unset if none ever was.
+	// +optional
+	Delivery *Outbox `json:"delivery,omitempty"`
 }
 
 // RevisionRef names one revision.

@@ -122,6 +122,10 @@ type WindowSettings struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=16
 	Classes []Class `json:"classes,omitempty"`
+
+	// delivery is the receiver that hears of admitted work, and of its end.
+	// +optional
+	Delivery *Receiver `json:"delivery,omitempty"`
 }
 
 // Class is one kind of work.

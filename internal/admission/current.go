@@ -57,9 +57,10 @@ func Twin(w *Window, windows []*Window, now int64) *Window {
 }
 
 // ChooseSnapshot returns w's snapshot: the one captured last, at or before now,
-// and on a tie the lower capacity. One from the future counts only when there
-// is no other. Failing that it returns one captured since w's start that names
-// only its scope or only its name, which the checks hold as a mismatch; or nil.
+// and on a tie the lower capacity. A person's outranks a derived one, however
+// old it is. One from the future counts only when there is no other. Failing
+// that it returns a person's, captured since w's start, that names only its
+// scope or only its name, which the checks hold as a mismatch; or nil.
 func ChooseSnapshot(w *Window, snapshots []*Snapshot, now int64) *Snapshot {
 	var best, nearMiss *Snapshot
 	for _, s := range snapshots {
@@ -68,7 +69,7 @@ func ChooseSnapshot(w *Window, snapshots []*Snapshot, now int64) *Snapshot {
 			if best == nil || outranks(s, best, now) {
 				best = s
 			}
-		case (s.Scope == w.Scope || s.Window == w.Name) && s.CapturedAt >= w.Start:
+		case !s.Derived && (s.Scope == w.Scope || s.Window == w.Name) && s.CapturedAt >= w.Start:
 			if nearMiss == nil || outranks(s, nearMiss, now) {
 				nearMiss = s
 			}
@@ -80,6 +81,9 @@ func ChooseSnapshot(w *Window, snapshots []*Snapshot, now int64) *Snapshot {
 func (s *Snapshot) describes(w *Window) bool { return s.Scope == w.Scope && s.Window == w.Name }
 
 func outranks(a, b *Snapshot, now int64) bool {
+	if a.Derived != b.Derived && (a.CapturedAt > now) == (b.CapturedAt > now) {
+		return b.Derived
+	}
 	if a.CapturedAt == b.CapturedAt {
 		return cmp.Or(cmp.Compare(a.Capacity, b.Capacity), cmp.Compare(a.Name, b.Name)) < 0
 	}

@@ -86,6 +86,7 @@ type Snapshot struct {
 	CapturedAt          int64
 	Owner               string
 	Pin                 Pin
+	Derived             bool // from a roster, not observed by a person
 	// Reason and Message are what it was last told, or "" if it was edited since.
 	Reason  Reason
 	Message string

@@ -79,6 +79,7 @@ func ItemStatus(tell admission.Tell, now time.Time) v1alpha1.ReviewItemStatus {
 		Order:        storedOrder(s.Order),
 		ReworkOf:     v1alpha1.Name(s.ReworkOf),
 		SupersededBy: v1alpha1.Name(s.SupersededBy),
+		Delivery:     obj.Status.Delivery,
 	}
 	if s.Place != s.Order {
 		status.Place = storedOrder(s.Place)

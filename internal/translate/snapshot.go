@@ -17,6 +17,7 @@ func Snapshot(obj *v1alpha1.CapacitySnapshot) *admission.Snapshot {
 		CapturedAt: Seconds(obj.Spec.CapturedAt),
 		Owner:      string(obj.Spec.Owner),
 		Pin:        pin(obj.Spec.LedgerVersion),
+		Derived:    obj.Spec.DerivedFrom != "",
 		Source:     admission.Source{Object: obj},
 	}
 	if obj.Status.ObservedGeneration == obj.Generation {

@@ -150,6 +150,7 @@ rules:
   - reviewitems/status
   - reviewtransitions/status
   - reviewwindows/status
+  - simulations/status
   verbs:
   - patch
 - apiGroups:
@@ -161,12 +162,6 @@ rules:
   - list
   - patch
   - watch
-- apiGroups:
-  - reviewbudget.io
-  resources:
-  - simulations/status
-  verbs:
-  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

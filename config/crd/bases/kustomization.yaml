@@ -4,6 +4,7 @@ kind: Kustomization
 resources:
   - reviewbudget.io_capacitysnapshots.yaml
   - reviewbudget.io_reviewitems.yaml
+  - reviewbudget.io_reviewschedules.yaml
   - reviewbudget.io_reviewtransitions.yaml
   - reviewbudget.io_reviewwindows.yaml
   - reviewbudget.io_simulations.yaml

@@ -83,6 +83,13 @@ spec:
                 maxLength: 35
                 pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
+              derivedFrom:
+                description: |-
+                  derivedFrom is the schedule that published this from its roster. Any
+                  snapshot of the window without it outranks one with it.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                type: string
               ledgerVersion:
                 description: |-
                   ledgerVersion makes the snapshot valid only while the ledger is at this

@@ -148,6 +148,33 @@ spec:
                 - Release
                 - Consume
                 type: string
+              delivery:
+                description: delivery is the receiver that hears of admitted work,
+                  and of its end.
+                properties:
+                  secretName:
+                    description: |-
+                      secretName names a Secret in this namespace with the label
+                      reviewbudget.io/delivery=true. Its entry "secret" is the signing key.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  url:
+                    description: url is where events are posted. The operator's administrator
+                      must allow it.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL such as https://reviews.example.org/events,
+                        with no user, password or fragment
+                      rule: isURL(self) && self.matches('^https?://([A-Za-z0-9][-A-Za-z0-9_.]*|\\[[0-9A-Fa-f:.]+\\])(:[1-9][0-9]{0,4})?([/?][^#[:space:]]*)?$')
+                        && (url(self).getPort() == '' || int(url(self).getPort())
+                        <= 65535)
+                required:
+                - secretName
+                - url
+                type: object
+                x-kubernetes-map-type: atomic
               end:
                 description: |-
                   end is when the window closes, exclusive. A closed window keeps its
