@@ -1,0 +1,94 @@
+// Package cluster owns the plugin's traffic with the API server: one client, the
+// reads that fill an inventory, and waiting.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	authentication "k8s.io/client-go/kubernetes/typed/authentication/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/cli/manifest"
+	"github.com/reviewbudget/reviewbudget/internal/version"
+)
+
+// FieldManager must not start with "kubectl": Flux takes such edits for drift and undoes them.
+const FieldManager = "reviewbudget-cli"
+
+// Client reads and writes reviewbudget objects.
+type Client struct {
+	client.WithWatch
+	identity authentication.SelfSubjectReviewInterface
+}
+
+// New returns a client. It knows its kinds, so it spends no request on discovery.
+func New(config *rest.Config) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.UserAgent, config.QPS = FieldManager+"/"+version.String(), -1
+	mapper := meta.NewDefaultRESTMapper(nil)
+	for kind := range manifest.Scheme.KnownTypes(v1alpha1.GroupVersion) {
+		mapper.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
+	}
+	http, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := client.NewWithWatch(config, client.Options{HTTPClient: http, Scheme: manifest.Scheme, Mapper: mapper, FieldOwner: FieldManager})
+	if err != nil {
+		return nil, err
+	}
+	users, err := authentication.NewForConfigAndClient(config, http)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{objects, users.SelfSubjectReviews()}, nil
+}
+
+// Caller returns the user name that the API server, and so the webhook, sees.
+func (c *Client) Caller(ctx context.Context) (v1alpha1.Party, error) {
+	review, err := c.identity.Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{})
+	if err != nil {
+		return "", err
+	}
+	return v1alpha1.Party(review.Status.UserInfo.Username), nil
+}
+
+// Find reads the named object into obj, and reports whether there is one.
+func (c *Client) Find(ctx context.Context, namespace, name string, obj client.Object) (bool, error) {
+	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj)
+	if apierrors.IsNotFound(err) && !NotInstalled(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// NotInstalled reports whether err says that a whole kind is unknown. The API
+// server then answers with a bare 404 instead of a Status.
+func NotInstalled(err error) bool {
+	return apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err)
+}
+
+// Describe puts the failures of a set-up in the user's terms.
+func Describe(err error) error {
+	var request *url.Error
+	switch {
+	case NotInstalled(err):
+		return errors.New("reviewbudget is not installed in this cluster: its CRDs are missing; install it, or choose another --context")
+	case apierrors.IsUnauthorized(err):
+		return errors.New("the cluster did not accept your credentials; log in again, or choose another --context")
+	case errors.As(err, &request):
+		if address, parseErr := url.Parse(request.URL); parseErr == nil {
+			return fmt.Errorf("cannot reach %s: %w", address.Host, request.Err)
+		}
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+// Package screen owns how the plugin's text looks: escaping, wrapping, tables,
+// colour and progress. Whatever passes through a [Page] stays text.
+package screen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"k8s.io/apimachinery/pkg/util/duration"
+)
+
+// Acts reports whether a terminal would obey r instead of showing it.
+func Acts(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+// Safe spells out the characters that would move the cursor, change the
+// terminal's state or reorder the line.
+func Safe(text string) string {
+	if !strings.ContainsFunc(text, Acts) {
+		return strings.ToValidUTF8(text, "\uFFFD")
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if Acts(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+// Code returns text as a Markdown code span, which is also safe in a table's
+// cell. Backslashes would not do: forges link @names and #numbers after parsing.
+func Code(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	text, fence := strings.ReplaceAll(Safe(text), "|", `\|`), "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 || strings.HasSuffix(text, `\`) {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Count returns "1 item" or "2 items".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Length returns a number of seconds as kubectl shows an age.
+func Length(seconds int64) string {
+	const century = 100 * 365 * 24 * 60 * 60 // a time.Duration cannot hold three
+	if seconds > century {
+		return "over 100y"
+	}
+	return duration.HumanDuration(time.Duration(max(seconds, 0)) * time.Second)
+}
+
+// Relative returns "5m ago" or "in 5m".
+func Relative(t, now int64) string {
+	if t > now {
+		return "in " + Length(t-now)
+	}
+	return Length(now-t) + " ago"
+}
+
+// List joins at most limit names, and counts the rest.
+func List(names []string, limit int) string {
+	if len(names) <= limit {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
+}
+
+// wrap breaks text between words. A word that is too long, such as a link, stays whole.
+func wrap(text string, width int) []string {
+	var lines []string
+	line, used := "", 0
+	for word := range strings.SplitSeq(text, " ") {
+		size := uniseg.StringWidth(word)
+		switch {
+		case used == 0:
+			line, used = word, size
+		case used+1+size > width:
+			lines, line, used = append(lines, line), word, size
+		default:
+			line, used = line+" "+word, used+1+size
+		}
+	}
+	return append(lines, line)
+}
+
+// clip shortens text to width columns.
+func clip(text string, width int) string {
+	if uniseg.StringWidth(text) <= width {
+		return text
+	}
+	used := 0
+	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); {
+		if used += graphemes.Width(); used >= width {
+			from, _ := graphemes.Positions()
+			return text[:from] + "…"
+		}
+	}
+	return text
+}
