@@ -25,7 +25,9 @@ func standingOf(item *Item, transitions []*Transition) *standing {
 	}
 	all := slices.Clone(own)
 	for _, t := range transitions {
-		if t.Revision == item.Revision && t.Action != CarryOver && copyIn(own, t) == nil {
+		// One that was ignored stays so, even if what overruled it is deleted.
+		counts := t.ends() || t.Action != CarryOver && t.Effect != Ignored
+		if counts && t.Revision == item.Revision && copyIn(own, t) == nil {
 			fresh := *t
 			if !t.ends() {
 				fresh.Replaced = cmp.Or(t.Replaced, item.Status.Record)

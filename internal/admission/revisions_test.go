@@ -1,0 +1,103 @@
+package admission_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+// revisable has r1 (2) and other (1) admitted, and nothing to spare.
+func revisable(t *testing.T, windowFields string) story {
+	s := begin(t, 3, "queueLimit: 2, "+windowFields)
+	s.submit("r1", "subject: pr, cost: 2")
+	s.submit("other", "")
+	s.expectLedger("w", 3, "r1", "other")
+	return s
+}
+
+func TestTheNewestRevisionTakesTheOldestOnesPlace(t *testing.T) {
+	s := begin(t, 0, "")
+	s.submit("r1", "subject: pr")
+	s.submit("between", "")
+	s.submit("r2", "subject: pr")
+	s.submit("r3", "subject: pr")
+	s.submit("theirs", "subject: pr, submitter: someone")
+	s.expect("r1: SUPERSEDED, r2: SUPERSEDED, theirs: REVIEW_BUDGET_EXHAUSTED")
+	s.delete(s.item("r1"))
+	s.publish("w", 1)
+	s.expectLedger("w", 1, "r3")
+}
+
+func TestARevisionAtNoExtraCostNeedsOnlyAnOpenWindow(t *testing.T) {
+	s := revisable(t, "")
+	s.editWindow("w", "mode: Paused, queueLimit: 0")
+	s.publish("w", 0)
+	s.submit("r2", "subject: pr, cost: 2")
+	s.expect("r1: SUPERSEDED, r2: RESERVED")
+	s.expectLedger("w", 3, "other", "r2")
+	s.Expect(s.window("w").Status.Reservations[1].Replaces).To(BeEquivalentTo("r1"))
+
+	s.now += 10 * hour
+	s.submit("r3", "subject: pr")
+	s.expect("r2: RESERVED, r3: WINDOW_CLOSED")
+}
+
+func TestADearerRevisionPaysOnlyTheDifference(t *testing.T) {
+	s := revisable(t, "")
+	s.submit("r2", "subject: pr, cost: 3")
+	s.expect("r1: RESERVED, r2: REVIEW_BUDGET_EXHAUSTED")
+	s.publish("w", 4)
+	s.expect("r1: SUPERSEDED, r2: RESERVED")
+	s.expectLedger("w", 4, "other", "r2")
+}
+
+func TestEndingARevisionEndsTheOlderOnes(t *testing.T) {
+	for name, deleted := range map[string]bool{"admitted": false, "orphaned": true} {
+		t.Run(name, func(t *testing.T) {
+			s := revisable(t, "completedWork: Consume")
+			if deleted {
+				s.delete(s.item("r1"))
+			}
+			s.submit("r2", "subject: pr, cost: 9")
+			s.act("Complete", "r2", "")
+			s.expectLedger("w", 3, "other")
+			s.Expect(s.window("w").Status.Consumed).To(BeEquivalentTo(2))
+		})
+	}
+}
+
+func TestReworkReservesAnewAndLinksBack(t *testing.T) {
+	s := revisable(t, "")
+	s.act("Complete", "r1", "")
+	s.submit("waiting", "cost: 2")
+	s.settle()
+	s.submit("r2", "subject: pr, cost: 2")
+	s.expect("waiting: RESERVED, r2: QUEUE_FULL")
+	s.Expect(s.item("r2").Status.ReworkOf).To(BeEquivalentTo("r1"))
+
+	s.submit("r1", "subject: pr, cost: 2")
+	s.expect("r1: COMPLETED, r2: QUEUE_FULL")
+}
+
+func TestAnOldRevisionCreatedAgainDoesNotReplaceItsSuccessor(t *testing.T) {
+	s := revisable(t, "")
+	s.submit("r2", "subject: pr")
+	s.settle()
+	s.now++
+	s.submit("r1", "subject: pr, cost: 2")
+	s.expect("r1: SUPERSEDED, r2: RESERVED")
+}
+
+func TestARevisionReplacesAnOrphan(t *testing.T) {
+	s := revisable(t, "")
+	s.delete(s.item("r1"))
+	s.submit("r2", "subject: pr")
+	s.expectLedger("w", 2, "other", "r2")
+}
+
+func TestNothingIsSupersededWhileTheOrderIsInDoubt(t *testing.T) {
+	s := story{newCluster(), NewWithT(t)}
+	s.submit("r2", "subject: pr")
+	s.submit("r1", "subject: pr")
+	s.expect("r1: NO_WINDOW, r2: NO_WINDOW")
+}
