@@ -3,41 +3,29 @@ package webhook
 import (
 	"context"
 	"fmt"
-	"time"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apiserver/pkg/authentication/user"
-	"k8s.io/apiserver/pkg/authorization/authorizer"
-	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
-	authorizationv1 "k8s.io/client-go/kubernetes/typed/authorization/v1"
+	authorization "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/access"
 )
-
-// grantLasts is how long a permission is remembered, and so outlives its
-// withdrawal. A refusal is not remembered.
-const grantLasts = 5 * time.Second
 
 // permissions asks the API server what a request's caller may do to reviewitems.
 type permissions struct {
-	authorizer authorizer.Authorizer
+	checker *access.Checker
 }
 
 func newPermissions(mgr ctrl.Manager) (*permissions, error) {
-	reviews, err := authorizationv1.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	reviews, err := authorization.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return nil, err
 	}
-	a, err := authorizerfactory.DelegatingAuthorizerConfig{
-		SubjectAccessReviewClient: reviews,
-		AllowCacheTTL:             grantLasts,
-		WebhookRetryBackoff:       &wait.Backoff{Duration: 50 * time.Millisecond, Factor: 2, Steps: 3},
-	}.New()
-	return &permissions{a}, err
+	return &permissions{access.NewChecker(reviews)}, nil
 }
 
 // require refuses a caller who lacks a verb. purpose is what the verb is needed for.
@@ -47,16 +35,11 @@ func (p *permissions) require(ctx context.Context, verb, purpose string) error {
 		return err
 	}
 	info := request.UserInfo
-	caller := &user.DefaultInfo{Name: info.Username, UID: info.UID, Groups: info.Groups, Extra: map[string][]string{}}
-	for key, values := range info.Extra {
-		caller.Extra[key] = values
-	}
-	decision, _, err := p.authorizer.Authorize(ctx, authorizer.AttributesRecord{
-		User: caller, Verb: verb, Namespace: request.Namespace,
-		APIGroup: v1alpha1.GroupVersion.Group, Resource: "reviewitems", ResourceRequest: true,
+	allowed, err := p.checker.MayUse(ctx, info, authorizationv1.ResourceAttributes{
+		Verb: verb, Namespace: request.Namespace, Group: v1alpha1.GroupVersion.Group, Resource: "reviewitems",
 	})
 	switch {
-	case decision == authorizer.DecisionAllow:
+	case allowed:
 		return nil
 	case err != nil:
 		return apierrors.NewInternalError(fmt.Errorf("checking the verb %q: %w", verb, err))
