@@ -107,5 +107,5 @@ apiserver_request_total{code="200",group="reviewbudget.io",resource="reviewitems
 apiserver_request_total{code="200",group="coordination.k8s.io",resource="leases",verb="PUT"} 32
 # TYPE process_cpu_seconds_total counter
 process_cpu_seconds_total 1.5
-`))).To(Equal(serverTotals{writes: 15, cpu: 1.5}))
+`))).To(Equal(serverTotals{writes: 7, events: 8, cpu: 1.5}))
 }

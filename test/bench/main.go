@@ -25,10 +25,11 @@ import (
 
 // options are the settings that every run shares.
 type options struct {
-	size     float64
-	timeout  time.Duration
-	out      string
-	profiler *profiler // nil unless a profile is wanted
+	size    float64
+	timeout time.Duration
+	out     string
+
+	managerProfile, serverProfile *profiler
 }
 
 func (o options) logs() string { return filepath.Join(o.out, "bench-logs") }
@@ -51,11 +52,12 @@ func main() {
 }
 
 func bench(ctx context.Context) error {
-	var o options
+	o := options{managerProfile: &profiler{}, serverProfile: &profiler{}}
 	scenarioList := flag.String("scenarios", defaultScenarios, "any of "+scenarioNames()+"; scale, growth and width name their groups")
 	subjectList := flag.String("subjects", strings.Join(slices.Sorted(maps.Keys(subjects)), ","), "the subjects to run each scenario on, where it applies")
 	rounds := flag.Int("rounds", 3, "how many times to make each run")
-	cpuProfile := flag.String("cpuprofile", "", "save the manager's CPU profile over the timed steps to this `file`")
+	flag.StringVar(&o.managerProfile.path, "cpuprofile", "", "save the manager's CPU profile over the timed steps to this `file`")
+	flag.StringVar(&o.serverProfile.path, "server-cpuprofile", "", "save the API server's to this `file`")
 	flag.Float64Var(&o.size, "size", 1, "shrink the scenarios to this fraction of their size")
 	flag.DurationVar(&o.timeout, "timeout", 15*time.Minute, "fail a run that takes longer than this")
 	flag.StringVar(&o.out, "out", localcluster.Path(".local"), "the `directory` for bench.json, bench.svg and the operators' logs")
@@ -67,9 +69,6 @@ func bench(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if *cpuProfile != "" {
-		o.profiler = &profiler{}
-	}
 	if o.out, err = filepath.Abs(o.out); err != nil {
 		return err
 	}
@@ -78,13 +77,10 @@ func bench(ctx context.Context) error {
 	if len(measured) > 0 {
 		err = errors.Join(err, measured.print(os.Stdout))
 	}
-	if err == nil && o.profiler != nil {
-		err = o.profiler.save(*cpuProfile)
-	}
 	if err != nil {
 		return err
 	}
-	return measured.save(o.out)
+	return errors.Join(measured.save(o.out), o.managerProfile.save(), o.serverProfile.save())
 }
 
 // interleave makes every run once in each round. Every other round goes backwards, so that a

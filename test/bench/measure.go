@@ -32,17 +32,16 @@ func (r *run) measure(ctx context.Context, steps func()) cost {
 		seconds:   elapsed.Seconds(),
 		cpu:       r.operator().cpu - operator.cpu,
 		serverCPU: after.cpu - server.cpu,
-		writes:    after.writes - server.writes,
+		writes:    after.writesSince(server),
 	}
 }
 
-// profile takes the steps, and adds them to the CPU profile if one is wanted.
+// profile takes the steps, and adds them to any CPU profile that is wanted.
 func (r *run) profile(ctx context.Context, steps func()) {
 	var profiling errgroup.Group
 	done := make(chan struct{})
-	if address := r.subject.describe().pprof; address != "" {
-		profiling.Go(func() error { return r.options.profiler.record(ctx, address, done) })
-	}
+	profiling.Go(func() error { return r.options.managerProfile.record(ctx, r.subject.describe().pprof, done) })
+	profiling.Go(func() error { return r.options.serverProfile.record(ctx, r.subject.describe().admin, done) })
 	steps()
 	close(done)
 	r.check(profiling.Wait())

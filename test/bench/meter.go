@@ -13,8 +13,14 @@ import (
 
 // serverTotals are the API server's own counts since it started.
 type serverTotals struct {
-	writes float64 // requests, refused ones too, that write a subject's objects or an event
+	writes float64 // requests, refused ones too, that write a subject's objects
+	events float64 // the same for events
 	cpu    float64 // seconds
+}
+
+// writesSince counts the writes of objects and of events.
+func (t serverTotals) writesSince(before serverTotals) float64 {
+	return t.writes + t.events - before.writes - before.events
 }
 
 func (c client) serverTotals(ctx context.Context) (serverTotals, error) {
@@ -40,8 +46,11 @@ func parseServerTotals(text []byte) (serverTotals, error) {
 		for _, l := range m.GetLabel() {
 			labels[l.GetName()] = l.GetValue()
 		}
-		relevant := labels["group"] == ourGroup || labels["group"] == kueueGroup || labels["resource"] == "events"
-		if relevant && slices.Contains([]string{"POST", "PUT", "PATCH", "APPLY", "DELETE"}, labels["verb"]) {
+		switch {
+		case !slices.Contains([]string{"POST", "PUT", "PATCH", "APPLY", "DELETE"}, labels["verb"]):
+		case labels["resource"] == "events":
+			totals.events += m.GetCounter().GetValue()
+		case labels["group"] == ourGroup || labels["group"] == kueueGroup:
 			totals.writes += m.GetCounter().GetValue()
 		}
 	}

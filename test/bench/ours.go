@@ -35,7 +35,7 @@ type ours struct {
 	cluster *localcluster.Cluster
 	manager *localcluster.Manager
 	user    *rest.Config
-	pprof   string
+	pprof   *rest.Config
 }
 
 func startOurs(ctx context.Context, o options, groups ...string) (subject, error) {
@@ -45,8 +45,9 @@ func startOurs(ctx context.Context, o options, groups ...string) (subject, error
 	}
 	user, err := cluster.AddUser(loadUser, groups...)
 	s := &ours{cluster: cluster, user: user.Config}
-	if err == nil && o.profiler != nil {
-		s.pprof, err = localcluster.FreeAddress()
+	if err == nil && o.managerProfile.path != "" {
+		s.pprof = &rest.Config{}
+		s.pprof.Host, err = localcluster.FreeAddress()
 	}
 	if err = errors.Join(err, cluster.ApplyYAML(ctx, userAccess), s.launch(ctx)); err != nil {
 		return nil, errors.Join(err, s.stop())
@@ -61,8 +62,8 @@ func (s *ours) launch(ctx context.Context) error {
 		return err
 	}
 	args := []string{"--leader-elect=true", "--metrics-bind-address=" + metrics}
-	if s.pprof != "" {
-		args = append(args, "--pprof-bind-address="+s.pprof)
+	if s.pprof != nil {
+		args = append(args, "--pprof-bind-address="+s.pprof.Host)
 	}
 	manager, err := s.cluster.StartManager(ctx, localcluster.ManagerOptions{Binary: localcluster.Path("bin/manager"), Args: args})
 	if err == nil {

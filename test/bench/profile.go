@@ -4,22 +4,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 
 	"github.com/google/pprof/profile"
+	"k8s.io/client-go/rest"
 )
 
-// A profiler gathers the manager's CPU profile over the timed parts of all runs.
-type profiler struct{ slices []*profile.Profile }
+// A profiler gathers one program's CPU profile over the timed steps of all runs.
+type profiler struct {
+	path   string // empty if no profile is wanted
+	slices []*profile.Profile
+}
 
-// record profiles until done is closed. The pprof endpoint needs a duration in advance, so it
-// takes one second at a time.
-func (p *profiler) record(ctx context.Context, address string, done <-chan struct{}) error {
+// record profiles a server until done is closed. The pprof endpoint needs a duration in advance,
+// so it takes one second at a time.
+func (p *profiler) record(ctx context.Context, server *rest.Config, done <-chan struct{}) error {
+	if p.path == "" || server == nil {
+		return nil
+	}
+	c, err := newClient(server)
+	if err != nil {
+		return err
+	}
 	for {
-		slice, err := fetchProfile(ctx, "http://"+address+"/debug/pprof/profile?seconds=1")
+		data, err := c.rest.Get().AbsPath("/debug/pprof/profile").Param("seconds", "1").DoRaw(ctx)
 		if err != nil {
-			return fmt.Errorf("profiling the manager: %w", err)
+			return fmt.Errorf("profiling for %s: %w", p.path, err)
+		}
+		slice, err := profile.ParseData(data)
+		if err != nil {
+			return fmt.Errorf("profiling for %s: %w", p.path, err)
 		}
 		p.slices = append(p.slices, slice)
 		select {
@@ -30,25 +44,15 @@ func (p *profiler) record(ctx context.Context, address string, done <-chan struc
 	}
 }
 
-func fetchProfile(ctx context.Context, url string) (*profile.Profile, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return nil, err
+func (p *profiler) save() error {
+	if p.path == "" {
+		return nil
 	}
-	response, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	return profile.Parse(response.Body)
-}
-
-func (p *profiler) save(path string) error {
 	merged, err := profile.Merge(p.slices)
 	if err != nil {
-		return fmt.Errorf("saving the CPU profile: %w", err)
+		return fmt.Errorf("saving %s: %w", p.path, err)
 	}
-	file, err := os.Create(path)
+	file, err := os.Create(p.path)
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func release(ctx context.Context, r *run) {
 	})
 	r.report("release", milliseconds, median(samples))
 	if rested && r.subject.describe().marksWaiting {
-		r.report("release-writes", writes, (r.server(ctx).writes-before.writes)/most)
+		r.report("release-writes", writes, r.server(ctx).writesSince(before)/most)
 	}
 	r.verify(ctx, q.capacity, waiting)
 }

@@ -41,18 +41,20 @@ func scale(fullItems, fullScopes int) func(context.Context, *run) {
 		r.report(name, perSecond, float64(n)/c.seconds)
 		r.report(name+"-memory", mebibytes, r.operator().peakMiB)
 
-		// One admission shows that the new process works. Its writes are not the cold start's.
+		// One admission shows that the new process works. Its writes are not the cold start's, and
+		// nor is the event that announces a new leader.
 		q := queue{name: "probe", capacity: 2}
 		r.declare(ctx, q)
-		oneAdmission := r.measure(ctx, func() { r.probe(ctx, q) }).writes
-		before, operator := r.server(ctx), r.subject.(*ours)
+		warm := r.server(ctx).writes
+		r.admit(ctx, 1, q)
+		before, operator := r.server(ctx).writes, r.subject.(*ours)
 		r.check(operator.manager.Stop())
 		start := time.Now()
 		r.check(operator.launch(ctx))
 		r.probe(ctx, q)
 		r.report(name+"-cold-start", seconds, time.Since(start).Seconds())
 		r.settle(ctx)
-		r.report(name+"-cold-writes", writes, r.server(ctx).writes-before.writes-oneAdmission)
+		r.report(name+"-cold-writes", writes, r.server(ctx).writes-before-(before-warm))
 		r.report(name+"-cold-memory", mebibytes, r.operator().peakMiB)
 		r.verify(ctx, n+2, 0)
 	}

@@ -53,7 +53,7 @@ type description struct {
 	admin, load *rest.Config // for the harness's own reads, and for the load
 	items       string       // the collection that work is submitted to
 	pid         int          // the operator's process; 0 if there is none
-	pprof       string       // the operator's pprof address, if it is being profiled
+	pprof       *rest.Config // the operator's pprof endpoint, if it is being profiled
 
 	// marksWaiting says that every waiting item gets a verdict, after which the operator rests.
 	marksWaiting bool
