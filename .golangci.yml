@@ -2,6 +2,7 @@ version: "2"
 
 run:
   timeout: 15m
+  build-tags: [deploy]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
@@ -29,6 +30,11 @@ linters:
           files: ["**/api/**", "!$test"]
           list-mode: strict
           allow: [$gostd, k8s.io/apimachinery]
+        manager:
+          files: ["!**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: k8s.io/apiserver, desc: it nearly doubles the size of the image; see internal/access }
+            - { pkg: sigs.k8s.io/controller-runtime/pkg/metrics/filters, desc: it links in k8s.io/apiserver }
         pure:
           files: ["**/internal/admission/**", "**/internal/sim/**", "!$test"]
           deny:

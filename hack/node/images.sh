@@ -32,4 +32,9 @@ build --tag "$E2E_IMAGE" --build-arg BUILDER_IMAGE=localhost/base \
   --build-arg "TARGETARCH=$(go env GOARCH)" --build-arg "VERSION=${VERSION:-v0.0.0-dev}" \
   --volume "$goroot:$goroot:ro" --volume "$modules:$modules:ro" --volume "$cache:/host-cache" --volume "$TMPDIR:/host-tmp" .
 export_image "$E2E_IMAGE" reviewbudget
-echo "Built $E2E_IMAGE in ${SECONDS}s: $(stat --format %s "$out/reviewbudget.tar") bytes, uncompressed"
+size=$(stat --format %s "$out/reviewbudget.tar")
+echo "Built $E2E_IMAGE in ${SECONDS}s: $size bytes, uncompressed"
+if ((size >= 60000000)); then
+  echo "error: the image must stay under 60 MB. \`go list -deps ./cmd/manager\` shows what is linked in." >&2
+  exit 1
+fi

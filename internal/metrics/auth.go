@@ -8,11 +8,12 @@ import (
 
 	"github.com/go-logr/logr"
 	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/reviewbudget/reviewbudget/internal/access"
 )
 
 // maxScrapes bounds the load that callers, who may be anyone, can pass on to the API server.
@@ -20,12 +21,13 @@ const maxScrapes = 16
 
 // RequireReader lets a request through if the API server knows its bearer token
 // and lets that user get its path. controller-runtime's filter does the same,
-// but links in the API server's libraries, which would add 20 MB to the image.
+// but links in k8s.io/apiserver, which package access is there to avoid.
 func RequireReader(config *rest.Config, httpClient *http.Client) (server.Filter, error) {
 	api, err := kubernetes.NewForConfigAndClient(config, httpClient)
 	if err != nil {
 		return nil, err
 	}
+	checker := access.NewChecker(api.AuthorizationV1())
 	scrapes := make(chan struct{}, maxScrapes)
 	return func(log logr.Logger, next http.Handler) (http.Handler, error) {
 		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -34,7 +36,7 @@ func RequireReader(config *rest.Config, httpClient *http.Client) (server.Filter,
 			case scrapes <- struct{}{}:
 				defer func() { <-scrapes }()
 				var err error
-				if status, err = review(request, api); err != nil {
+				if status, err = review(request, api, checker); err != nil {
 					log.Error(err, "Cannot check who is scraping")
 				}
 			default:
@@ -49,7 +51,7 @@ func RequireReader(config *rest.Config, httpClient *http.Client) (server.Filter,
 }
 
 // review returns the HTTP status that a request deserves.
-func review(request *http.Request, api kubernetes.Interface) (int, error) {
+func review(request *http.Request, api kubernetes.Interface, checker *access.Checker) (int, error) {
 	ctx, cancel := context.WithTimeout(request.Context(), 10*time.Second)
 	defer cancel()
 	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
@@ -64,21 +66,11 @@ func review(request *http.Request, api kubernetes.Interface) (int, error) {
 	if !identity.Status.Authenticated {
 		return http.StatusUnauthorized, nil
 	}
-
-	user := identity.Status.User
-	question := authorizationv1.SubjectAccessReviewSpec{
-		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
-		NonResourceAttributes: &authorizationv1.NonResourceAttributes{Verb: "get", Path: request.URL.Path},
-	}
-	for key, values := range user.Extra {
-		question.Extra[key] = authorizationv1.ExtraValue(values)
-	}
-	access, err := api.AuthorizationV1().SubjectAccessReviews().Create(ctx,
-		&authorizationv1.SubjectAccessReview{Spec: question}, metav1.CreateOptions{})
+	allowed, err := checker.MayGet(ctx, identity.Status.User, request.URL.Path)
 	if err != nil {
 		return http.StatusServiceUnavailable, err
 	}
-	if !access.Status.Allowed {
+	if !allowed {
 		return http.StatusForbidden, nil
 	}
 	return http.StatusOK, nil
