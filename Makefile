@@ -47,9 +47,10 @@ local-down: bin/localcluster ## Stop what local-up started, and discard its data
 lint: bin/golangci-lint ## Run golangci-lint.
 	bin/golangci-lint run $(PKGS)
 
+# No cached results: go cannot see that a suite which runs bin/manager depends on its source.
 .PHONY: test-go
 test-go: build assets ## Run the unit and envtest suites.
-	go test -timeout 20m $(PKGS)
+	go test -count 1 -timeout 20m $(PKGS)
 
 .PHONY: generate
 generate: bin/controller-gen assets ## Write deep copies, CRDs, RBAC, webhook rules and the chart's copy of them.

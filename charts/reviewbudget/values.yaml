@@ -19,6 +19,12 @@ maxHeldItems: 10000
 logLevel: info
 extraArgs: []
 
+delivery:
+  # The destinations that events may be sent to. Empty turns delivery off.
+  allow: []
+  # The namespaces in which the operator may list Secrets, to find signing keys.
+  secretNamespaces: []
+
 certManager:
   # By default the operator issues and renews its own certificate.
   enabled: false

@@ -7,8 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	// Schedules name time zones, and the image has no zone files of its own.
-	_ "time/tzdata"
+	_ "time/tzdata" // Schedules name time zones, and the image has no zone files.
 
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 

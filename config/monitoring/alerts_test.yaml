@@ -9,6 +9,12 @@ tests:
         values: 7200+0x300
       - series: 'reviewbudget_window_end_timestamp_seconds{namespace="docs", scope="expiring", pod="a"}'
         values: 10800+0x300
+      - series: 'reviewbudget_snapshot_expiry_timestamp_seconds{namespace="docs", scope="roster", pod="a"}'
+        values: 7200+0x300
+      - series: 'reviewbudget_window_end_timestamp_seconds{namespace="docs", scope="roster", pod="a"}'
+        values: 10800+0x300
+      - series: 'reviewbudget_roster_in_use{namespace="docs", scope="roster", pod="a"}'
+        values: 1+0x300
       - series: 'reviewbudget_snapshot_expiry_timestamp_seconds{namespace="docs", scope="outlasts", pod="a"}'
         values: 7200+0x300
       - series: 'reviewbudget_window_end_timestamp_seconds{namespace="docs", scope="outlasts", pod="a"}'
@@ -28,6 +34,12 @@ tests:
     input_series:
       - series: 'reviewbudget_covered_until_timestamp_seconds{namespace="docs", scope="ending", pod="a"}'
         values: 25200+0x100
+      - series: 'reviewbudget_covered_until_timestamp_seconds{namespace="docs", scope="scheduled", pod="a"}'
+        values: 25200+0x100
+      - series: 'reviewbudget_schedule_ready{namespace="docs", scope="scheduled", pod="a"}'
+        values: 1+0x100
+      - series: 'reviewbudget_schedule_ready{namespace="docs", scope="ending", pod="a"}'
+        values: 0+0x100
       - series: 'reviewbudget_covered_until_timestamp_seconds{namespace="docs", scope="covered", pod="a"}'
         values: 604800+0x100
     alert_rule_test:
@@ -122,3 +134,35 @@ tests:
             exp_annotations:
               summary: No reviewbudget replica is leading, or none can be scraped.
               description: Nothing is admitted or released, and no other reviewbudget alert can fire.
+  - name: an event that is stuck, and events that flow
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_oldest_undelivered_timestamp_seconds{namespace="docs", scope="late", pod="a"}'
+        values: 0+0x30
+      - series: 'reviewbudget_oldest_undelivered_timestamp_seconds{namespace="docs", scope="fine", pod="a"}'
+        values: 0+60x30
+    alert_rule_test:
+      - {alertname: ReviewEventsUndelivered, eval_time: 15m}
+      - alertname: ReviewEventsUndelivered
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: late}
+            exp_annotations:
+              summary: An event of docs/late has been undelivered for over 15 minutes.
+              description: The item's Delivered condition says why.
+  - name: a commitment with a week and ten minutes left
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_commitment_end_timestamp_seconds{namespace="docs", scope="late", pod="a"}'
+        values: 605400+0x40
+      - series: 'reviewbudget_commitment_end_timestamp_seconds{namespace="docs", scope="fine", pod="a"}'
+        values: 2000000+0x40
+    alert_rule_test:
+      - {alertname: ReviewCommitmentEnding, eval_time: 20m}
+      - alertname: ReviewCommitmentEnding
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: late}
+            exp_annotations:
+              summary: A commitment in the roster of docs/late runs out within a week.
+              description: Confirm it, and move its committedUntil in the ReviewSchedule.

@@ -9,4 +9,5 @@ resources:
   - leader_election_role.yaml
   - own_pod_role.yaml
   - metrics_reader_role.yaml
+  - delivery_role.yaml
   - bindings.yaml

@@ -33,18 +33,19 @@ rules:
   - reviewbudget.io
   resources:
   - capacitysnapshots
-  - reviewitems
-  - reviewtransitions
-  - simulations
   verbs:
+  - create
+  - delete
   - get
   - list
+  - update
   - watch
 - apiGroups:
   - reviewbudget.io
   resources:
   - capacitysnapshots/status
   - reviewitems/status
+  - reviewschedules/status
   - reviewtransitions/status
   - reviewwindows/status
   - simulations/status
@@ -53,9 +54,31 @@ rules:
 - apiGroups:
   - reviewbudget.io
   resources:
-  - reviewwindows
+  - reviewitems
+  - reviewtransitions
+  verbs:
+  - delete
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - reviewschedules
+  - simulations
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - reviewwindows
+  verbs:
+  - create
+  - delete
+  - get
+  - list
   - patch
+  - update
   - watch

@@ -38,7 +38,7 @@ test-deploy: assets bin/helm bin/actionlint bin/promtool ## Check the chart, the
 	bin/promtool check rules config/monitoring/alerts.yaml
 	bin/promtool test rules config/monitoring/alerts_test.yaml
 	bin/actionlint
-	go test -tags deploy ./test/deploy
+	go test -count 1 -tags deploy ./test/deploy
 
 .PHONY: test-e2e
 test-e2e: assets bin/helm ## Run test/e2e on real nodes: kind if Docker runs, otherwise hack/node.

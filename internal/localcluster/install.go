@@ -24,6 +24,15 @@ import (
 // OperatorNamespace holds the operator's service account and lease.
 const OperatorNamespace = "reviewbudget-system"
 
+// deliveryBinding grants everywhere what an installation grants namespace by namespace.
+const deliveryBinding = `
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: reviewbudget-delivery}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reviewbudget-delivery}
+subjects: [{kind: ServiceAccount, name: reviewbudget, namespace: ` + OperatorNamespace + `}]
+`
+
 // Install applies the checkout's manifests. Start has done so once. Calling it
 // again picks up edits; the webhook then has a new certificate, so restart
 // whatever serves it.
@@ -42,6 +51,9 @@ func (c *Cluster) Install(ctx context.Context) error {
 		paths = append(paths, Path("config/policy"))
 	}
 	if err := c.Apply(ctx, paths...); err != nil {
+		return err
+	}
+	if err := c.ApplyYAML(ctx, deliveryBinding); err != nil {
 		return err
 	}
 	if c.options.Webhook {

@@ -163,6 +163,9 @@ func TestAlertsDashboardAndManualAgreeWithTheCode(t *testing.T) {
 		exported = append(exported, strings.Fields(name)[0])
 	}
 	const metric = `reviewbudget_(\w+)`
+	for _, controller := range []string{"delivery", "schedule"} { // They have collectors of their own.
+		exported = append(exported, found(metric, "internal/controller/"+controller+"/metrics.go")...)
+	}
 	g.Expect(exported).To(ConsistOf(found(metric, "docs/monitoring.md")))
 	g.Expect(exported).To(ContainElements(found(metric, "config/monitoring/alerts.yaml")))
 	g.Expect(exported).To(ContainElements(found(metric, "config/monitoring/dashboard.json")))

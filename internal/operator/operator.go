@@ -30,7 +30,9 @@ const name = "reviewbudget"
 
 // Run runs the operator until ctx ends and the shutdown delay has passed.
 func Run(ctx context.Context, o Options) error {
-	logger := newLogger(o)
+	handler := newLogHandler(o)
+	slog.SetDefault(slog.New(handler)) // This also takes in what net/http logs.
+	logger := logr.FromSlogHandler(handler)
 	log.SetLogger(logger)
 	klog.SetLogger(logger)
 
@@ -87,12 +89,12 @@ func Run(ctx context.Context, o Options) error {
 	return mgr.Start(running)
 }
 
-func newLogger(o Options) logr.Logger {
+func newLogHandler(o Options) slog.Handler {
 	options := &slog.HandlerOptions{Level: o.LogLevel}
 	if o.LogFormat == "text" {
-		return logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, options))
+		return slog.NewTextHandler(os.Stderr, options)
 	}
-	return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, options))
+	return slog.NewJSONHandler(os.Stderr, options)
 }
 
 func loadRESTConfig(kubeconfig string) (*rest.Config, error) {

@@ -106,7 +106,9 @@ var _ = Describe("the manager binary", Ordered, func() {
 
 	It("leaves no phantom usage when the leader crashes after the last completion", func(ctx context.Context) {
 		replica := localcluster.ManagerOptions{Binary: binary, Args: []string{"--leader-elect"}}
-		state := func(name string) string { return kubectl(ctx, "get", "reviewitem", name, "-o", "jsonpath={.status.state}") }
+		state := func(name string) string {
+			return kubectl(ctx, "get", "reviewitem", name, "-o", "jsonpath={.status.state}")
+		}
 		leader := must(cluster.StartManager(ctx, replica))
 		Expect(cluster.ApplyYAML(ctx, fmt.Sprintf(budget+"---"+item, v1alpha1.NewTime(time.Now()), "a"))).To(Succeed())
 		Eventually(state).WithArguments("a").Should(Equal("ADMITTED"))

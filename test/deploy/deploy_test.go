@@ -134,6 +134,8 @@ var _ = Describe("the chart", func() {
 		Entry(nil, `podLabels={"team":"a: b"}`, deployment, `"team":"a: b"`),
 		Entry(nil, `tolerations=[{"operator":"Exists"}]`, deployment, `"tolerations":[{"operator":"Exists"}]`),
 		Entry(nil, `metrics.readers=[{"name":"p","namespace":"m"}]`, "ClusterRoleBinding /reviewbudget-metrics-reader", `"name":"p","namespace":"m"`),
+		Entry(nil, `delivery.allow=["a.example.org","*.example.org:443"]`, deployment, `"--delivery-allow=a.example.org,*.example.org:443"`),
+		Entry(nil, `delivery.secretNamespaces=["docs"]`, "RoleBinding docs/reviewbudget-delivery", `"name":"reviewbudget","namespace":"reviewbudget-system"`),
 		Entry(nil, `metrics.dashboard.enabled=true`, "ConfigMap reviewbudget-system/reviewbudget-dashboard", "reviewbudget_used_units"),
 	)
 

@@ -69,32 +69,27 @@ func leader(ctx context.Context) string {
 	return pod
 }
 
-// admissions follows a team's items, and notes the longest gap between two admissions.
+// admissions are those that a team's ledger has shown, and the longest gap between two.
 type admissions struct {
 	count   atomic.Int64
 	longest atomic.Int64
 }
 
-func watchAdmissions(ctx context.Context, t team) *admissions {
-	watch := must(admin.Client.Watch(ctx, &v1alpha1.ReviewItemList{}, client.InNamespace(t)))
-	DeferCleanup(watch.Stop)
-	a := &admissions{}
-	go func() {
-		last := time.Now()
-		for event := range watch.ResultChan() {
-			if item, ok := event.Object.(*v1alpha1.ReviewItem); ok && item.Status.State == v1alpha1.StateAdmitted {
-				a.longest.Store(max(a.longest.Load(), int64(time.Since(last))))
-				a.count.Add(1)
-				last = time.Now()
-			}
+func followAdmissions(ctx context.Context, t team) (seen *admissions, stop func()) {
+	seen = &admissions{}
+	last := time.Now()
+	return seen, repeat(ctx, 100*time.Millisecond, 5000, func(int) {
+		if version := int64(t.window(ctx).Status.LedgerVersion); seen.count.Swap(version) != version {
+			seen.longest.Store(max(seen.longest.Load(), int64(time.Since(last))))
+			last = time.Now()
 		}
-	}()
-	return a
+	})
 }
 
 func endLeaderInBurst(ctx context.Context, kill bool) {
 	t := newBusyTeam(ctx, "burst")
-	seen := watchAdmissions(ctx, t)
+	seen, stopFollowing := followAdmissions(ctx, t)
+	defer stopFollowing()
 	names := []string{"a"}
 	stop := repeat(ctx, 50*time.Millisecond, 1900, func(n int) {
 		name := fmt.Sprint("item-", n)
@@ -116,6 +111,7 @@ func endLeaderInBurst(ctx context.Context, kill bool) {
 	Expect(admin.Client.Delete(ctx, get[corev1.Pod](ctx, system, old), options...)).To(Succeed())
 	Eventually(ctx, leader).ShouldNot(BeElementOf("", old))
 	Eventually(ctx, seen.count.Load).Should(BeNumerically(">", seen.count.Load()+20))
+	stopFollowing()
 	stop()
 
 	Eventually(ctx, func(g Gomega) {

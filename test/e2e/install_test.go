@@ -38,6 +38,7 @@ func installFromFile(ctx context.Context) {
 // deleteFile does what the manual advises against.
 func deleteFile(ctx context.Context) {
 	Expect(onInstaller(ctx, "delete")).Error().To(MatchError(ContainSubstring("this CRD is kept")))
+	awaitNamespaceGone(ctx, system)
 }
 
 func helm(ctx context.Context, args ...string) (string, error) {

@@ -18,7 +18,7 @@ func tellTheStory(ctx context.Context, t team) {
 	By("filling a capacity of 3 and a queue limit of 2")
 	// The first write may come before the bindings, or the Service's route, are in effect.
 	Eventually(ctx, t.applyAs).WithArguments("owner", window(2)+"---"+snapshot(1, 3)).Should(ContainSubstring("capacitysnapshot"))
-	Eventually(ctx, t.applyAs).WithArguments("agent", item("a", 2)+"---"+item("b", 1)).Should(ContainSubstring("/b created"))
+	Eventually(ctx, t.applyAs).WithArguments("agent", item("a", 2)+"---"+item("b", 1)).Should(ContainSubstring("reviewitem.reviewbudget.io/b"))
 	t.awaitItem(ctx, "a", v1alpha1.StateAdmitted, "RESERVED")
 	t.awaitItem(ctx, "b", v1alpha1.StateAdmitted, "RESERVED")
 	must(t.applyAs(ctx, "agent", item("c", 2)))
@@ -29,7 +29,9 @@ func tellTheStory(ctx context.Context, t team) {
 	Expect(t.applyAs(ctx, "agent", item("d", 1)+"  submitter: someone-else\n")).Error().To(MatchError(ContainSubstring("attest")))
 
 	By("warning that a longer queue admits nothing")
-	Expect(t.applyAs(ctx, "owner", window(50))).To(MatchRegexp("Warning: .*queueLimit"))
+	// The replica that answers may not have seen c yet.
+	Eventually(ctx, t.applyAs).WithArguments("owner", window(50), "--dry-run=server").Should(MatchRegexp("Warning: .*queueLimit"))
+	must(t.applyAs(ctx, "owner", window(50)))
 	t.awaitItem(ctx, "c", v1alpha1.StateHold, "REVIEW_BUDGET_EXHAUSTED")
 
 	By("admitting once a snapshot shows more capacity")

@@ -68,8 +68,8 @@ var _ = Describe("on a cluster with nodes", Ordered, func() {
 	})
 	JustAfterEach(func(ctx context.Context) {
 		if CurrentSpecReport().Failed() {
-			GinkgoWriter.Println(kubectl(ctx, "--namespace", system, "get", "pods,events"))
-			GinkgoWriter.Println(kubectl(ctx, "--namespace", system, "logs", "--selector", operatorSelector, "--prefix", "--tail=40"))
+			GinkgoWriter.Println(kubectl(ctx, "--namespace", system, "get", "pods"))
+			GinkgoWriter.Println(kubectl(ctx, "--namespace", system, "logs", "--selector", operatorSelector, "--prefix", "--tail=15"))
 		}
 	})
 

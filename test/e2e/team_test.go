@@ -81,8 +81,8 @@ func (t team) bind(ctx context.Context, user, clusterRole string) {
 }
 
 // applyAs runs `kubectl apply` as a user, or as the administrator for "".
-func (t team) applyAs(ctx context.Context, user, manifests string) (string, error) {
-	cmd := admin.Kubectl(ctx, "apply", "--filename=-", "--namespace", string(t), "--as="+user)
+func (t team) applyAs(ctx context.Context, user, manifests string, flags ...string) (string, error) {
+	cmd := admin.Kubectl(ctx, append([]string{"apply", "--filename=-", "--namespace", string(t), "--as=" + user}, flags...)...)
 	cmd.Stdin = strings.NewReader(manifests)
 	return run(cmd)
 }
@@ -124,8 +124,12 @@ func (t team) awaitItem(ctx context.Context, name string, state v1alpha1.ItemSta
 // delete waits until the namespace has gone.
 func (t team) delete(ctx context.Context) {
 	GinkgoHelper()
-	namespace := get[corev1.Namespace](ctx, "", string(t))
-	Expect(admin.Client.Delete(ctx, namespace)).To(Succeed())
-	Eventually(ctx, admin.Client.Get).WithArguments(client.ObjectKeyFromObject(namespace), namespace).
+	Expect(admin.Client.Delete(ctx, get[corev1.Namespace](ctx, "", string(t)))).To(Succeed())
+	awaitNamespaceGone(ctx, string(t))
+}
+
+func awaitNamespaceGone(ctx context.Context, name string) {
+	GinkgoHelper()
+	Eventually(ctx, admin.Client.Get).WithArguments(client.ObjectKey{Name: name}, &corev1.Namespace{}).
 		Should(MatchError(apierrors.IsNotFound, "not found"))
 }

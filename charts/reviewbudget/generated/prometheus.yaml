@@ -18,6 +18,7 @@ spec:
         and max by (namespace, scope) (reviewbudget_snapshot_expiry_timestamp_seconds)
           < max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds)
         and max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds) > time()
+        unless on (namespace, scope) reviewbudget_roster_in_use == 1
       for: 5m
       labels:
         severity: warning
@@ -26,8 +27,9 @@ spec:
         description: New work is held while no window is open. Create the next ReviewWindow.
         summary: The windows of {{ $labels.namespace }}/{{ $labels.scope }} run out
           within six hours, or already have.
-      expr: max by (namespace, scope) (reviewbudget_covered_until_timestamp_seconds)
-        - time() < 6 * 3600
+      expr: |
+        max by (namespace, scope) (reviewbudget_covered_until_timestamp_seconds) - time() < 6 * 3600
+        unless on (namespace, scope) reviewbudget_schedule_ready == 1
       for: 15m
       labels:
         severity: warning
@@ -71,6 +73,26 @@ spec:
       for: 5m
       labels:
         severity: critical
+    - alert: ReviewEventsUndelivered
+      annotations:
+        description: The item's Delivered condition says why.
+        summary: An event of {{ $labels.namespace }}/{{ $labels.scope }} has been
+          undelivered for over 15 minutes.
+      expr: time() - min by (namespace, scope) (reviewbudget_oldest_undelivered_timestamp_seconds)
+        > 900
+      for: 5m
+      labels:
+        severity: warning
+    - alert: ReviewCommitmentEnding
+      annotations:
+        description: Confirm it, and move its committedUntil in the ReviewSchedule.
+        summary: A commitment in the roster of {{ $labels.namespace }}/{{ $labels.scope
+          }} runs out within a week.
+      expr: min by (namespace, scope) (reviewbudget_commitment_end_timestamp_seconds)
+        - time() < 7 * 86400
+      for: 15m
+      labels:
+        severity: warning
     - alert: ReviewOperatorDown
       annotations:
         description: Nothing is admitted or released, and no other reviewbudget alert

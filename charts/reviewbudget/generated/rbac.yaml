@@ -105,6 +105,18 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: reviewbudget-delivery
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: reviewbudget-manager
 rules:
 - apiGroups:
@@ -136,18 +148,19 @@ rules:
   - reviewbudget.io
   resources:
   - capacitysnapshots
-  - reviewitems
-  - reviewtransitions
-  - simulations
   verbs:
+  - create
+  - delete
   - get
   - list
+  - update
   - watch
 - apiGroups:
   - reviewbudget.io
   resources:
   - capacitysnapshots/status
   - reviewitems/status
+  - reviewschedules/status
   - reviewtransitions/status
   - reviewwindows/status
   - simulations/status
@@ -156,11 +169,33 @@ rules:
 - apiGroups:
   - reviewbudget.io
   resources:
-  - reviewwindows
+  - reviewitems
+  - reviewtransitions
+  verbs:
+  - delete
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - reviewschedules
+  - simulations
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - reviewbudget.io
+  resources:
+  - reviewwindows
+  verbs:
+  - create
+  - delete
+  - get
+  - list
   - patch
+  - update
   - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1

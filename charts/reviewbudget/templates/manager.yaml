@@ -24,6 +24,7 @@
 
     {{- $args := concat $manager.args (list (printf "--max-held-items=%d" (int64 $values.maxHeldItems)) (print "--log-level=" $values.logLevel)) }}
     {{- with $values.watchNamespaces }}{{ $args = append $args (print "--watch-namespaces=" (join "," .)) }}{{ end }}
+    {{- with $values.delivery.allow }}{{ $args = append $args (print "--delivery-allow=" (join "," .)) }}{{ end }}
     {{- if $values.certManager.enabled }}
       {{- $args = append $args "--cert-dir=/certs" }}
       {{- $_ := set $manager "volumeMounts" (list (dict "name" "certs" "mountPath" "/certs" "readOnly" true)) }}

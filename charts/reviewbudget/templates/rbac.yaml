@@ -11,6 +11,18 @@
     {{- include "reviewbudget.emit" (list $ $object) }}
   {{- end }}
 {{- end }}
+{{- range .Values.delivery.secretNamespaces }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: reviewbudget-delivery
+  namespace: {{ quote . }}
+  labels: {app.kubernetes.io/name: reviewbudget}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: reviewbudget-delivery}
+subjects:
+  - {kind: ServiceAccount, name: reviewbudget, namespace: {{ quote $.Release.Namespace }}}
+{{- end }}
 {{- with .Values.metrics.readers }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,19 +9,23 @@ spec:
     - name: reviewbudget
       rules:
         - alert: ReviewSnapshotExpiring
-          # A snapshot that outlasts its window needs no successor.
+          # A snapshot that outlasts its window needs no successor, and a roster renews its own.
           expr: |
             max by (namespace, scope) (reviewbudget_snapshot_expiry_timestamp_seconds) - time() < 3600
             and max by (namespace, scope) (reviewbudget_snapshot_expiry_timestamp_seconds)
               < max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds)
             and max by (namespace, scope) (reviewbudget_window_end_timestamp_seconds) > time()
+            unless on (namespace, scope) reviewbudget_roster_in_use == 1
           for: 5m
           labels: {severity: warning}
           annotations:
             summary: The capacity snapshot of {{ $labels.namespace }}/{{ $labels.scope }} is stale, or will be within an hour.
             description: New work is held once it is. Record a fresh CapacitySnapshot.
         - alert: ReviewNoNextWindow
-          expr: max by (namespace, scope) (reviewbudget_covered_until_timestamp_seconds) - time() < 6 * 3600
+          # A schedule makes its windows in time, and may leave gaps on purpose.
+          expr: |
+            max by (namespace, scope) (reviewbudget_covered_until_timestamp_seconds) - time() < 6 * 3600
+            unless on (namespace, scope) reviewbudget_schedule_ready == 1
           for: 15m
           labels: {severity: warning}
           annotations:
@@ -55,6 +59,20 @@ spec:
           annotations:
             summary: A window of {{ $labels.namespace }}/{{ $labels.scope }} was restored without its ledger.
             description: All new work is held. Restore the window's status, or run `kubectl review recover`.
+        - alert: ReviewEventsUndelivered
+          expr: time() - min by (namespace, scope) (reviewbudget_oldest_undelivered_timestamp_seconds) > 900
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: An event of {{ $labels.namespace }}/{{ $labels.scope }} has been undelivered for over 15 minutes.
+            description: The item's Delivered condition says why.
+        - alert: ReviewCommitmentEnding
+          expr: min by (namespace, scope) (reviewbudget_commitment_end_timestamp_seconds) - time() < 7 * 86400
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: A commitment in the roster of {{ $labels.namespace }}/{{ $labels.scope }} runs out within a week.
+            description: Confirm it, and move its committedUntil in the ReviewSchedule.
         - alert: ReviewOperatorDown
           expr: absent(leader_election_master_status{name="reviewbudget"} == 1)
           for: 5m
