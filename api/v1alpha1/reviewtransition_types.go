@@ -108,6 +108,10 @@ type ReviewTransitionStatus struct {
 	// replacedRecord is the item's record from before the transition.
 	// +optional
 	ReplacedRecord *Record `json:"replacedRecord,omitempty"`
+
+	// delivery is the event that tells the receiver, if this ended an orphan.
+	// +optional
+	Delivery *Outbox `json:"delivery,omitempty"`
 }
 
 // ReviewTransition is an immutable record of a decision about one item.

@@ -10,7 +10,7 @@ spec:
     resourceRules:
       - apiGroups: [reviewbudget.io]
         apiVersions: ["*"]
-        resources: [reviewitems, reviewwindows]
+        resources: [reviewitems, reviewwindows, reviewtransitions]
         operations: [DELETE]
   variables:
     - name: lifted
@@ -34,6 +34,13 @@ spec:
       messageExpression: >-
         'window ' + oldObject.metadata.name + ' has reservations. Finish them, or create its successor, which takes them over. ' +
         'To discard the ledger: kubectl annotate reviewwindow ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace +
+        ' reviewbudget.io/allow-delete=true'
+    - expression: variables.lifted || size(variables.status.?delivery.?pending.orValue([])) == 0
+      reason: Forbidden
+      message: It has undelivered events, which would be lost. Its Delivered condition says why.
+      messageExpression: >-
+        oldObject.metadata.name + ' has undelivered events, which would be lost. Its Delivered condition says why. ' +
+        'To discard them: kubectl annotate ' + request.resource.resource + ' ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace +
         ' reviewbudget.io/allow-delete=true'
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -50,6 +50,27 @@ webhooks:
     service:
       name: webhook-service
       namespace: system
+      path: /validate-reviewbudget-io-v1alpha1-reviewschedule
+  failurePolicy: Ignore
+  name: reviewschedules.reviewbudget.io
+  rules:
+  - apiGroups:
+    - reviewbudget.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - reviewschedules
+  sideEffects: None
+  timeoutSeconds: 3
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: webhook-service
+      namespace: system
       path: /validate-reviewbudget-io-v1alpha1-reviewtransition
   failurePolicy: Fail
   name: reviewtransitions.reviewbudget.io

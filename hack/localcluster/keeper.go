@@ -31,7 +31,7 @@ func keep(dir state, s settings) (err error) {
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 
-	options := localcluster.ManagerOptions{Binary: s.manager}
+	options := localcluster.ManagerOptions{Binary: s.manager, Args: []string{"--delivery-allow=127.0.0.0/8,::1"}}
 	manager, outcome := cluster.StartManager(ctx, options)
 	for {
 		if err := dir.answer(outcome); err != nil {

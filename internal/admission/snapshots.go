@@ -32,6 +32,8 @@ func (p *planner) useOf(s *Snapshot) SnapshotReport {
 		return report
 	case s.CapturedAt > p.now:
 		return SnapshotReport{s, InvalidSnapshotTime, "It was captured in the future, and counts once that time has come."}
+	case s.Derived:
+		return SnapshotReport{s, Outranked, "A snapshot that a person published outranks the roster until it is deleted."}
 	}
 	return SnapshotReport{s, Outranked, "Another snapshot of its window counts instead: the one captured last, or on a tie the lower."}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/delivery/outbox"
 	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
@@ -23,6 +24,7 @@ const tellAttempts = 5
 // alone, such as a label's, does not change the decision, so it tries again.
 func (c *cycle) tell(ctx context.Context, tell admission.Tell) error {
 	was, status := translate.ItemObject(tell.Item), translate.ItemStatus(tell, c.now)
+	outbox.Post(&status, tell, c.scope, c.now)
 	for range tellAttempts {
 		item, live := *was, &v1alpha1.ReviewItem{}
 		item.Status = status
@@ -41,6 +43,7 @@ func (c *cycle) tell(ctx context.Context, tell admission.Tell) error {
 func (c *cycle) answer(ctx context.Context, outcome admission.Outcome) error {
 	transition := *translate.TransitionObject(outcome.Transition)
 	transition.Status = translate.TransitionStatus(outcome, c.now)
+	outbox.PostForOrphan(&transition.Status, outcome, c.scope, c.now)
 	_, err := c.writeStatus(ctx, &transition, &transition.Status, &v1alpha1.ReviewTransition{})
 	return err
 }

@@ -12,6 +12,8 @@ import (
 	runtimemetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/reviewbudget/reviewbudget/internal/controller"
+	"github.com/reviewbudget/reviewbudget/internal/controller/delivery"
+	"github.com/reviewbudget/reviewbudget/internal/controller/schedule"
 	"github.com/reviewbudget/reviewbudget/internal/controller/simulation"
 	"github.com/reviewbudget/reviewbudget/internal/metrics"
 	"github.com/reviewbudget/reviewbudget/internal/mirror"
@@ -32,6 +34,8 @@ func addComponents(ctx context.Context, mgr manager.Manager, o Options) error {
 	err = errors.Join(
 		runtimemetrics.Registry.Register(recorder),
 		controller.Setup(mgr, objects, controller.Options{Observer: recorder}),
+		schedule.Setup(mgr, schedule.Options{Metrics: runtimemetrics.Registry}),
+		delivery.Setup(ctx, mgr, delivery.Options{Allow: o.DeliveryAllow, Metrics: runtimemetrics.Registry}),
 		simulation.Setup(mgr, simulation.Options{Image: image}),
 		mgr.AddReadyzCheck("caches", func(*http.Request) error {
 			if !objects.Synced() {
@@ -45,6 +49,7 @@ func addComponents(ctx context.Context, mgr manager.Manager, o Options) error {
 	}
 	return errors.Join(
 		webhook.Setup(mgr, objects, webhook.Options{MaxHeldItems: o.MaxHeldItems}),
+		schedule.SetupWebhook(mgr, clock.RealClock{}),
 		simulation.SetupWebhook(mgr),
 	)
 }

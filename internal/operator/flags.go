@@ -15,6 +15,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/reviewbudget/reviewbudget/internal/delivery"
+
 	"github.com/reviewbudget/reviewbudget/internal/webhook"
 )
 
@@ -31,6 +33,7 @@ type Options struct {
 
 	MaxHeldItems    int
 	SimulationImage string
+	DeliveryAllow   delivery.Allowlist
 
 	LogLevel     slog.Level
 	LogFormat    string
@@ -64,6 +67,7 @@ func ParseFlags(args []string, help io.Writer) (Options, error) {
 
 	flags.IntVar(&o.MaxHeldItems, "max-held-items", webhook.DefaultMaxHeldItems, "refuse new items in a scope that has this many held")
 	flags.StringVar(&o.SimulationImage, "simulation-image", "", "`image` of Simulation Jobs (default the operator's own)")
+	flags.Var(&o.DeliveryAllow, "delivery-allow", "comma-separated `destinations` that events may be posted to: NAME[:PORT][@CIDR], IP[:PORT] or CIDR (default none)")
 
 	flags.TextVar(&o.LogLevel, "log-level", slog.LevelInfo, "`level`: debug, info or error")
 	flags.StringVar(&o.LogFormat, "log-format", "json", "`format`: json or text")

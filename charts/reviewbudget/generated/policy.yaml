@@ -16,6 +16,7 @@ spec:
       resources:
       - reviewitems
       - reviewwindows
+      - reviewtransitions
   validations:
   - expression: variables.lifted || variables.status.?state.orValue('') != 'ADMITTED'
     message: The item is admitted, and deleting it would not free its units. Complete
@@ -34,6 +35,15 @@ spec:
       Finish them, or create its successor, which takes them over. '' + ''To discard
       the ledger: kubectl annotate reviewwindow '' + oldObject.metadata.name + ''
       -n '' + oldObject.metadata.namespace + '' reviewbudget.io/allow-delete=true'''
+    reason: Forbidden
+  - expression: variables.lifted || size(variables.status.?delivery.?pending.orValue([]))
+      == 0
+    message: It has undelivered events, which would be lost. Its Delivered condition
+      says why.
+    messageExpression: 'oldObject.metadata.name + '' has undelivered events, which
+      would be lost. Its Delivered condition says why. '' + ''To discard them: kubectl
+      annotate '' + request.resource.resource + '' '' + oldObject.metadata.name +
+      '' -n '' + oldObject.metadata.namespace + '' reviewbudget.io/allow-delete=true'''
     reason: Forbidden
   variables:
   - expression: oldObject.metadata.?annotations[?'reviewbudget.io/allow-delete'].orValue('')

@@ -217,6 +217,289 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              delivery:
+                description: delivery is the event that tells the receiver, if this
+                  ended an orphan.
+                properties:
+                  pending:
+                    description: pending is the events that have yet to be accepted,
+                      oldest first.
+                    items:
+                      description: Event is one message to a receiver.
+                      properties:
+                        id:
+                          description: id is the same on every attempt.
+                          maxLength: 32
+                          type: string
+                        orphan:
+                          description: orphan is the deleted item that the event is
+                            about, if it is about one.
+                          properties:
+                            item:
+                              description: item is its name.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            revision:
+                              description: revision is its revision, if that is still
+                                known.
+                              maxLength: 80
+                              pattern: ^[A-Za-z0-9._:/+@=~#-]+$
+                              type: string
+                          required:
+                          - item
+                          type: object
+                        reason:
+                          description: reason is why, such as RESERVED or DEFERRED.
+                          maxLength: 23
+                          type: string
+                        receiver:
+                          description: receiver is used if the scope no longer has
+                            one.
+                          properties:
+                            secretName:
+                              description: |-
+                                secretName names a Secret in this namespace with the label
+                                reviewbudget.io/delivery=true. Its entry "secret" is the signing key.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            url:
+                              description: url is where events are posted. The operator's
+                                administrator must allow it.
+                              maxLength: 1024
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be an http or https URL such as https://reviews.example.org/events,
+                                  with no user, password or fragment
+                                rule: isURL(self) && self.matches('^https?://([A-Za-z0-9][-A-Za-z0-9_.]*|\\[[0-9A-Fa-f:.]+\\])(:[1-9][0-9]{0,4})?([/?][^#[:space:]]*)?$')
+                                  && (url(self).getPort() == '' || int(url(self).getPort())
+                                  <= 65535)
+                          required:
+                          - secretName
+                          - url
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        record:
+                          description: record is the receipt of the admission.
+                          properties:
+                            capacity:
+                              description: capacity is the snapshot's capacity.
+                              format: int32
+                              maximum: 1000000000
+                              minimum: 0
+                              type: integer
+                            capturedAt:
+                              description: capturedAt is when the snapshot was observed.
+                              format: date-time
+                              maxLength: 35
+                              pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                              type: string
+                            cost:
+                              description: cost is the units that the item asked for.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 1
+                              type: integer
+                            decidedAt:
+                              description: decidedAt is the time of the decision.
+                              format: date-time
+                              maxLength: 35
+                              pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                              type: string
+                            decision:
+                              description: |-
+                                decision is the outcome. ALREADY_ADMITTED means that the item was created
+                                again while its reservation stood.
+                              enum:
+                              - ADMITTED
+                              - ALREADY_ADMITTED
+                              - HOLD
+                              type: string
+                            end:
+                              description: end is the window's end.
+                              format: date-time
+                              maxLength: 35
+                              pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                              type: string
+                            ledgerVersion:
+                              description: |-
+                                ledgerVersion is the version that this reservation made, or for a hold the
+                                version that was read.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            mappingVersion:
+                              description: mappingVersion names the window's class
+                                table.
+                              maxLength: 63
+                              type: string
+                            maxSnapshotAgeSeconds:
+                              description: maxSnapshotAgeSeconds is the window's maxSnapshotAge.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            mode:
+                              description: mode is the window's mode, unless that
+                                was Enforce.
+                              enum:
+                              - Enforce
+                              - Paused
+                              - Observe
+                              type: string
+                            pinnedVersion:
+                              description: pinnedVersion is the ledger version that
+                                the snapshot pinned.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            queueLimit:
+                              description: queueLimit is the window's queue limit.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            reason:
+                              description: reason is why.
+                              maxLength: 23
+                              type: string
+                            replacedCost:
+                              description: |-
+                                replacedCost is the cost of the older revision whose reservation the item
+                                takes over. used, slots and submitterUsed leave that reservation out.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 1
+                              type: integer
+                            setAside:
+                              description: setAside is the free units that other classes
+                                had reserved.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            slots:
+                              description: slots is the number of reservations.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            snapshot:
+                              description: snapshot is the name of the snapshot.
+                              maxLength: 253
+                              type: string
+                            start:
+                              description: start is the window's start.
+                              format: date-time
+                              maxLength: 35
+                              pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                              type: string
+                            submitterLimit:
+                              description: submitterLimit is the window's submitter
+                                limit.
+                              format: int32
+                              maximum: 1000000000
+                              minimum: 0
+                              type: integer
+                            submitterUsed:
+                              description: submitterUsed is the units that the submitter
+                                had reserved, if there was a limit.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            used:
+                              description: used is the units that were reserved or
+                                consumed.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            window:
+                              description: window is the window that decided.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            windowGeneration:
+                              description: windowGeneration is the generation of the
+                                window's spec.
+                              format: int64
+                              maximum: 999999999999
+                              minimum: 0
+                              type: integer
+                            wouldHold:
+                              description: 'wouldHold is the hold that an Override
+                                or `mode: Observe` passed over.'
+                              maxLength: 23
+                              type: string
+                          required:
+                          - decidedAt
+                          - decision
+                          - reason
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        scope:
+                          description: scope is where the work was admitted. The event
+                            goes to that scope's receiver.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        time:
+                          description: time is when the event entered the outbox.
+                          format: date-time
+                          maxLength: 35
+                          pattern: ^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                          type: string
+                        type:
+                          description: type is what happened.
+                          enum:
+                          - admitted
+                          - completed
+                          - withdrawn
+                          type: string
+                      required:
+                      - id
+                      - reason
+                      - receiver
+                      - record
+                      - scope
+                      - time
+                      - type
+                      type: object
+                    maxItems: 24
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  receiver:
+                    description: receiver has the item as a task, or will once pending
+                      is empty.
+                    properties:
+                      secretName:
+                        description: |-
+                          secretName names a Secret in this namespace with the label
+                          reviewbudget.io/delivery=true. Its entry "secret" is the signing key.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      url:
+                        description: url is where events are posted. The operator's
+                          administrator must allow it.
+                        maxLength: 1024
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http or https URL such as https://reviews.example.org/events,
+                            with no user, password or fragment
+                          rule: isURL(self) && self.matches('^https?://([A-Za-z0-9][-A-Za-z0-9_.]*|\\[[0-9A-Fa-f:.]+\\])(:[1-9][0-9]{0,4})?([/?][^#[:space:]]*)?$')
+                            && (url(self).getPort() == '' || int(url(self).getPort())
+                            <= 65535)
+                    required:
+                    - secretName
+                    - url
+                    type: object
+                    x-kubernetes-map-type: atomic
+                type: object
               observedGeneration:
                 default: -1
                 description: |-

@@ -45,17 +45,16 @@ func Post(status *v1alpha1.ReviewItemStatus, tell admission.Tell, scope *admissi
 	}
 }
 
-// ForOrphan returns the outbox of a transition that ends an orphan, or nil.
-func ForOrphan(outcome admission.Outcome, scope *admission.Scope, now time.Time) *v1alpha1.Outbox {
-	ref := outcome.Transition.Ref
+// PostForOrphan adds an event to status if outcome ends an orphan, which has no
+// status of its own. A transition that took effect is never told again.
+func PostForOrphan(status *v1alpha1.ReviewTransitionStatus, outcome admission.Outcome, scope *admission.Scope, now time.Time) {
 	if outcome.Effect != admission.Applied || outcome.Transition.Action == admission.CarryOver {
-		return nil
+		return
 	}
-	t := reservedTask(ref, scope, Receiver(scope.Windows, now), func(r *admission.Reservation) bool { return isOrphan(r, scope) })
+	t := orphanTask(outcome.Transition.Ref, scope, Receiver(scope.Windows, now))
 	if t == nil {
-		return nil
+		return
 	}
-	t.orphan = true
 	eventType, reason := v1alpha1.EventWithdrawn, v1alpha1.Reason(v1alpha1.StateCancelled)
 	switch outcome.Transition.Action {
 	case admission.Complete:
@@ -66,7 +65,8 @@ func ForOrphan(outcome admission.Outcome, scope *admission.Scope, now time.Time)
 		reason = reasonReassigned
 	default:
 	}
-	return add(nil, t.event(eventType, reason, now))
+	status.Delivery = add(nil, t.event(eventType, reason, now))
+	Describe(&status.Evaluation, status.Delivery, now)
 }
 
 func endOf(status *v1alpha1.ReviewItemStatus, admittedIn v1alpha1.Scope) (v1alpha1.EventType, v1alpha1.Reason) {
@@ -104,8 +104,7 @@ func replacedOrphan(tell admission.Tell, status *v1alpha1.ReviewItemStatus, scop
 	if !ends && !tookOver {
 		return nil
 	}
-	if t := reservedTask(older, scope, receiver, func(r *admission.Reservation) bool { return isOrphan(r, scope) }); t != nil {
-		t.orphan = true
+	if t := orphanTask(older, scope, receiver); t != nil {
 		return t
 	}
 	if !tookOver || receiver == nil {
@@ -156,8 +155,13 @@ func find(ref admission.Ref, scope *admission.Scope) (*admission.Reservation, *a
 	return nil, nil
 }
 
-func isOrphan(r *admission.Reservation, scope *admission.Scope) bool {
-	return !slices.ContainsFunc(scope.Items, r.For)
+// orphanTask returns the task of ref's reservation if its item is gone.
+func orphanTask(ref admission.Ref, scope *admission.Scope, receiver *v1alpha1.Receiver) *task {
+	t := reservedTask(ref, scope, receiver, func(r *admission.Reservation) bool { return !slices.ContainsFunc(scope.Items, r.For) })
+	if t != nil {
+		t.orphan = true
+	}
+	return t
 }
 
 func orphanEvents(box *v1alpha1.Outbox) (n int) {

@@ -1,0 +1,149 @@
+package delivery
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/delivery"
+	"github.com/reviewbudget/reviewbudget/internal/delivery/outbox"
+)
+
+// patience is how many attempts a receiver may fail before the item says so,
+// which costs a write.
+const patience = 3
+
+// A job is one event of one holder, for one receiver.
+type job struct {
+	uid types.UID
+	id  string
+	to  v1alpha1.Receiver
+}
+
+// A parcel is the event itself, and its holder as last seen.
+type parcel struct {
+	holder holder
+	event  *v1alpha1.Event
+}
+
+// A courier does one job, for as long as that takes or until it is stopped.
+type courier struct {
+	*reconciler
+	job
+	parcel
+	stop context.CancelFunc
+	// reported is the last failure that the holder was told of.
+	reported admission.Reason
+}
+
+func (c *courier) run(ctx context.Context) {
+	namespace := c.holder.GetNamespace()
+	item, _ := c.holder.(*v1alpha1.ReviewItem)
+	message := delivery.NewMessage(namespace, c.event, item)
+	gate := c.gates.join(namespace, c.to.URL)
+	defer c.gates.leave(gate)
+
+	backoff := c.backoff()
+	for attempt := 1; ; attempt++ {
+		failure := c.attempt(ctx, gate, message)
+		if ctx.Err() != nil {
+			return
+		}
+		c.tally.count(namespace, c.event.Scope, failure)
+		if failure == nil {
+			c.acknowledge(ctx)
+			return
+		}
+		if failure.Reason != delivery.ReceiverFailing || attempt >= patience || failure.RetryAfter > patience*c.FirstRetry {
+			c.report(ctx, failure)
+		}
+		delay := backoff()
+		if failure.Reason != delivery.ReceiverFailing && failure.Reason != delivery.NotAllowed {
+			delay = min(delay, c.keys.lifetime) // a look at the keyring troubles nobody
+		}
+		if !pause(ctx, delay) {
+			return
+		}
+	}
+}
+
+func (c *courier) backoff() wait.DelayFunc {
+	return wait.Backoff{Duration: c.FirstRetry, Factor: 2, Jitter: 0.5, Steps: math.MaxInt, Cap: 120 * c.FirstRetry}.DelayFunc()
+}
+
+func (c *courier) attempt(ctx context.Context, gate *gate, message *delivery.Message) (failure *delivery.Failure) {
+	gate.pass(ctx, func() time.Duration {
+		var keys delivery.Keys
+		if keys, failure = c.keys.get(c.running, types.NamespacedName{Namespace: message.Data.Namespace, Name: c.to.SecretName}); failure == nil {
+			failure = c.sender.Send(ctx, c.to.URL, keys, message)
+		}
+		if failure == nil {
+			return 0
+		}
+		return failure.RetryAfter
+	})
+	return failure
+}
+
+// acknowledge takes the event out of the outbox. It outlasts an API server that
+// is down, which would otherwise have the receiver sent the event over and over.
+func (c *courier) acknowledge(ctx context.Context) {
+	for backoff := c.backoff(); ; {
+		err := c.change(ctx, func(box **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
+			*box = outbox.Acknowledge(*box, c.id, c.to)
+			outbox.Describe(evaluation, *box, c.Clock.Now())
+			return true
+		})
+		if err == nil || !pause(ctx, backoff()) {
+			return
+		}
+	}
+}
+
+// report says why the event is undelivered, once per reason.
+func (c *courier) report(ctx context.Context, failure *delivery.Failure) {
+	if failure.Reason == c.reported {
+		return
+	}
+	log.FromContext(ctx).Info("An event is undelivered", "reason", failure.Reason, "message", failure.Message)
+	err := c.change(ctx, func(_ **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
+		if was := meta.FindStatusCondition(evaluation.Conditions, v1alpha1.ConditionDelivered); was != nil && was.Message == failure.Message {
+			return false
+		}
+		outbox.Report(evaluation, admission.Finding{Reason: failure.Reason, Message: failure.Message}, c.Clock.Now())
+		return true
+	})
+	if err == nil {
+		c.reported = failure.Reason
+	}
+}
+
+// change edits the holder, if the event is still pending there.
+func (c *courier) change(ctx context.Context, change func(**v1alpha1.Outbox, *v1alpha1.Evaluation) bool) (err error) {
+	c.holder, err = c.edit(ctx, c.holder, func(h holder) bool {
+		_, box, evaluation := parts(h)
+		return slices.ContainsFunc(pending(h), func(e v1alpha1.Event) bool { return e.ID == c.id }) && change(box, evaluation)
+	})
+	if err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Could not update an outbox")
+	}
+	return err
+}
+
+// pause waits for d, and returns false if ctx ends first.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -1,0 +1,114 @@
+package delivery
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/delivery/outbox"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// holders returns the outboxes under an item's name in the order of their
+// events: the transitions that ended a deleted namesake, and then the item.
+func (r *reconciler) holders(ctx context.Context, name types.NamespacedName) ([]holder, error) {
+	item := &v1alpha1.ReviewItem{}
+	itemErr := r.cache.Get(ctx, name, item, client.UnsafeDisableDeepCopy)
+	if client.IgnoreNotFound(itemErr) != nil {
+		return nil, itemErr
+	}
+	var list v1alpha1.ReviewTransitionList
+	if err := r.lookUp(ctx, &list, byOrphan, name); err != nil {
+		return nil, err
+	}
+	// Caches lag kind by kind, and an admission must not overtake the withdrawal
+	// that a Defer or Reassign owes for the namesake.
+	if len(item.Status.Transitions) > 0 && slices.ContainsFunc(pending(item), isAdmission) {
+		list = v1alpha1.ReviewTransitionList{}
+		if err := r.live.List(ctx, &list, client.InNamespace(name.Namespace), client.MatchingFields{v1alpha1.FieldSpecItem: name.Name}); err != nil {
+			return nil, err
+		}
+	}
+
+	var holders []holder
+	for i := range list.Items {
+		if t := &list.Items[i]; len(pending(t)) > 0 {
+			holders = append(holders, t)
+		}
+	}
+	slices.SortFunc(holders, func(a, b holder) int {
+		return cmp.Or(cmp.Compare(pending(a)[0].Time, pending(b)[0].Time), cmp.Compare(a.GetName(), b.GetName()))
+	})
+	if !apierrors.IsNotFound(itemErr) {
+		holders = append(holders, item)
+	}
+	return holders, nil
+}
+
+func isAdmission(e v1alpha1.Event) bool { return e.Type == v1alpha1.EventAdmitted }
+
+// announce owes an admitted item to a receiver that its scope has got since. The
+// event is stored before it is sent, so that the item's end is sure to follow it.
+func (r *reconciler) announce(ctx context.Context, holders []holder) (announced bool, err error) {
+	if len(holders) == 0 {
+		return false, nil
+	}
+	item, ok := holders[len(holders)-1].(*v1alpha1.ReviewItem)
+	if !ok || item.Status.State != v1alpha1.StateAdmitted {
+		return false, nil
+	}
+	receiver, err := r.receiver(ctx, item.Namespace, item.Status.Scope)
+	if receiver == nil {
+		return false, err
+	}
+	edited, err := r.edit(ctx, item, func(h holder) bool {
+		latest := h.(*v1alpha1.ReviewItem)
+		return latest.Status.Scope == item.Status.Scope && outbox.Announce(latest, receiver, r.Clock.Now())
+	})
+	return edited != holder(item), err
+}
+
+// due returns the first event for each URL. So a receiver gets an item's events
+// in order, and one that is down does not keep a reassigned item from the next.
+func (r *reconciler) due(ctx context.Context, holders []holder) (map[job]parcel, error) {
+	due, taken := map[job]parcel{}, map[string]bool{}
+	for _, h := range holders {
+		events := pending(h)
+		for i := range min(len(events), outbox.Reach) {
+			event := &events[i]
+			current, err := r.receiver(ctx, h.GetNamespace(), event.Scope)
+			if err != nil {
+				return nil, err
+			}
+			if to := *cmp.Or(current, &event.Receiver); !taken[to.URL] {
+				taken[to.URL], due[job{h.GetUID(), event.ID, to}] = true, parcel{h, event}
+			}
+		}
+	}
+	return due, nil
+}
+
+// receiver returns the receiver of a scope's current window, or nil.
+func (r *reconciler) receiver(ctx context.Context, namespace string, scope v1alpha1.Scope) (*v1alpha1.Receiver, error) {
+	key := types.NamespacedName{Namespace: namespace, Name: string(scope)}
+	var list v1alpha1.ReviewWindowList
+	if err := r.lookUp(ctx, &list, byDeliveringScope, key); err != nil || len(list.Items) == 0 {
+		return nil, err
+	}
+	if err := r.lookUp(ctx, &list, byScope, key); err != nil {
+		return nil, err
+	}
+	windows := make([]*admission.Window, len(list.Items))
+	for i := range list.Items {
+		w := &list.Items[i]
+		w.Status.Reservations = nil // of this shallow copy, to spare translating them
+		windows[i] = translate.Window(w)
+	}
+	return outbox.Receiver(windows, r.Clock.Now()), nil
+}

@@ -1,0 +1,75 @@
+package delivery
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/reviewbudget/reviewbudget/internal/delivery"
+)
+
+// gates has a gate for each receiver that is owed anything. Receivers share
+// nothing else, so one that hangs holds up only its own events.
+type gates struct {
+	mu   sync.Mutex
+	open map[gateKey]*gate
+}
+
+type gateKey struct{ namespace, url string }
+
+// A gate bounds the requests to one receiver, and keeps its Retry-After.
+type gate struct {
+	key      gateKey
+	couriers int // guarded by gates.mu
+	slots    chan struct{}
+
+	mu        sync.Mutex
+	notBefore time.Time
+}
+
+func (gs *gates) join(namespace, url string) *gate {
+	gs.mu.Lock()
+	defer gs.mu.Unlock()
+	key := gateKey{namespace, url}
+	if gs.open[key] == nil {
+		gs.open[key] = &gate{key: key, slots: make(chan struct{}, delivery.AtOnce)}
+	}
+	gs.open[key].couriers++
+	return gs.open[key]
+}
+
+func (gs *gates) leave(g *gate) {
+	gs.mu.Lock()
+	defer gs.mu.Unlock()
+	if g.couriers--; g.couriers == 0 {
+		delete(gs.open, g.key)
+	}
+}
+
+// pass calls send when it is its turn, unless ctx ends first. send returns how
+// long nothing else may pass.
+func (g *gate) pass(ctx context.Context, send func() time.Duration) {
+	select {
+	case <-ctx.Done():
+		return
+	case g.slots <- struct{}{}:
+		defer func() { <-g.slots }()
+	}
+	for wait := g.closeFor(0); wait > 0; wait = g.closeFor(0) {
+		if !pause(ctx, wait) {
+			return
+		}
+	}
+	g.closeFor(send())
+}
+
+// closeFor keeps the gate closed for at least d, and returns for how long it is.
+func (g *gate) closeFor(d time.Duration) time.Duration {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	now := time.Now()
+	if until := now.Add(d); until.After(g.notBefore) {
+		g.notBefore = until
+	}
+	return g.notBefore.Sub(now)
+}

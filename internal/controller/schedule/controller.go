@@ -1,0 +1,217 @@
+// Package schedule owns the reconcile of a ReviewSchedule: it writes what package
+// schedule plans, and prunes what package prune selects. Names follow from times,
+// and every change is conditional, so a repeated or stale reconcile does no harm.
+package schedule
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
+	"github.com/reviewbudget/reviewbudget/internal/prune"
+	"github.com/reviewbudget/reviewbudget/internal/schedule"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewschedules,verbs=get;list;watch
+// +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewschedules/status,verbs=patch
+// +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewwindows;capacitysnapshots,verbs=get;list;watch;create;update;delete
+
+const (
+	// longestSleep bounds the delay when the wall clock jumps, which timers ignore.
+	longestSleep = time.Minute
+	// afterConflict is how long the cache gets to catch up.
+	afterConflict = 50 * time.Millisecond
+
+	writeFailed admission.Reason = "WRITE_FAILED"
+)
+
+// Options are the controller's optional parts.
+type Options struct {
+	// Clock gives the time, and wake-ups. It defaults to the real one.
+	Clock clock.WithDelayedExecution
+	// Metrics takes the controller's series.
+	Metrics prometheus.Registerer
+}
+
+type reconciler struct {
+	client client.Client
+	live   client.Reader
+	events events.EventRecorder
+	alarms *alarms
+	gauges *gauges
+}
+
+// Setup adds the schedule controller and its pruner to a manager.
+func Setup(mgr ctrl.Manager, options Options) error {
+	if options.Clock == nil {
+		options.Clock = clock.RealClock{}
+	}
+	r := &reconciler{
+		client: client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
+		live:   mgr.GetAPIReader(),
+		events: mgr.GetEventRecorder("reviewbudget"),
+		alarms: newAlarms(options.Clock),
+		gauges: &gauges{},
+	}
+	if options.Metrics != nil {
+		if err := options.Metrics.Register(r.gauges); err != nil {
+			return err
+		}
+	}
+	// A busy ledger is written many times a second, and no schedule depends on it.
+	edited := builder.WithPredicates(predicate.Or[client.Object](
+		predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}, predicate.AnnotationChangedPredicate{}))
+	concerned := handler.EnqueueRequestsFromMapFunc(r.concernedBy)
+	return errors.Join(
+		ctrl.NewControllerManagedBy(mgr).Named("schedule").For(&v1alpha1.ReviewSchedule{}).WatchesRawSource(r.alarms).
+			Watches(&v1alpha1.ReviewWindow{}, concerned, edited).Watches(&v1alpha1.CapacitySnapshot{}, concerned, edited).
+			WithOptions(controller.Options{
+				MaxConcurrentReconciles: 4,
+				// Work waits while a window is missing, so it never backs off for long.
+				RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](afterConflict, 10*time.Second),
+			}).Complete(r),
+		setupPruner(mgr, options.Clock))
+}
+
+// concernedBy returns the schedules that have a window's or a snapshot's scope, or could want its name.
+func (r *reconciler) concernedBy(ctx context.Context, obj client.Object) (requests []reconcile.Request) {
+	var list v1alpha1.ReviewScheduleList
+	if err := r.client.List(ctx, &list, client.InNamespace(obj.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Could not read the cache")
+	}
+	for i := range list.Items {
+		s := &list.Items[i]
+		snapshot, isSnapshot := obj.(*v1alpha1.CapacitySnapshot)
+		if strings.HasPrefix(obj.GetName(), s.Name) || isSnapshot && snapshot.Spec.Scope == s.Spec.Template.Scope {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(s)})
+		}
+	}
+	return requests
+}
+
+// Reconcile brings one schedule's windows, snapshot and status up to date.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	s, plan, err := r.decide(ctx, r.client, request)
+	if err == nil && len(plan.Put)+len(plan.Delete) > 0 {
+		// A snapshot is dated now, so it must come from the roster as it is now.
+		s, plan, err = r.decide(ctx, r.live, request)
+	}
+	if apierrors.IsNotFound(err) {
+		r.alarms.clear(request)
+		r.gauges.Delete(request.NamespacedName)
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+
+	writeErr := r.write(ctx, plan)
+	if outOfDate(writeErr) {
+		return reconcile.Result{RequeueAfter: afterConflict}, nil
+	} else if writeErr != nil {
+		e := translate.Evaluate(plan.Status.Evaluation, s.Generation, r.alarms.clock.Now())
+		e.Set(v1alpha1.ConditionReady, admission.Finding{Reason: writeFailed, Message: writeErr.Error()})
+		if was := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionReady); was != nil && was.Status == metav1.ConditionFalse {
+			meta.FindStatusCondition(e.Conditions, v1alpha1.ConditionReady).LastTransitionTime = was.LastTransitionTime
+		}
+		plan.Status.Evaluation = e.Evaluation
+	}
+	if !plan.WakeAt.IsZero() {
+		r.alarms.set(request, plan.WakeAt, longestSleep)
+	}
+	statusErr := r.writeStatus(ctx, s, plan.Status)
+	r.gauges.Store(request.NamespacedName, s)
+	if outOfDate(statusErr) {
+		statusErr = nil // the newer version brings another reconcile
+	}
+	return reconcile.Result{}, errors.Join(writeErr, statusErr)
+}
+
+func (r *reconciler) decide(ctx context.Context, reader client.Reader, request reconcile.Request) (*v1alpha1.ReviewSchedule, *schedule.Plan, error) {
+	s := &v1alpha1.ReviewSchedule{}
+	if err := reader.Get(ctx, request.NamespacedName, s); err != nil {
+		return nil, nil, err
+	}
+	var windows v1alpha1.ReviewWindowList
+	var snapshots v1alpha1.CapacitySnapshotList
+	for _, list := range []client.ObjectList{&windows, &snapshots} {
+		if err := r.client.List(ctx, list, client.InNamespace(s.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+			return nil, nil, err
+		}
+	}
+	return s, schedule.Decide(s, pointers(windows.Items), pointers(snapshots.Items), r.alarms.clock.Now()), nil
+}
+
+// write goes on after a refusal: the running window needs its snapshot even if
+// a quota has no room for the next window.
+func (r *reconciler) write(ctx context.Context, plan *schedule.Plan) (err error) {
+	for _, obj := range plan.Put {
+		var putErr error
+		if obj.GetResourceVersion() == "" {
+			putErr = r.client.Create(ctx, obj)
+		} else {
+			putErr = r.client.Update(ctx, obj)
+		}
+		if putErr != nil && err == nil {
+			err = fmt.Errorf("writing %s %s: %w", kube.Kind(obj), obj.GetName(), putErr)
+		}
+	}
+	for _, obj := range plan.Delete {
+		if err == nil {
+			err = prune.Delete(ctx, r.client, obj)
+		}
+	}
+	return err
+}
+
+func (r *reconciler) writeStatus(ctx context.Context, s *v1alpha1.ReviewSchedule, status v1alpha1.ReviewScheduleStatus) error {
+	was := s.Status
+	if s.Status = status; equality.Semantic.DeepEqual(was, status) {
+		return nil
+	}
+	if err := kube.ReplaceStatus(ctx, r.client, s, &s.Status); err != nil {
+		return err
+	}
+	for _, c := range status.Conditions {
+		trouble := c.Status == metav1.ConditionTrue && (c.Type == v1alpha1.ConditionStalled || c.Type == v1alpha1.ConditionCommitmentsEnding)
+		if before := meta.FindStatusCondition(was.Conditions, c.Type); trouble && (before == nil || before.Message != c.Message) {
+			r.events.Eventf(s, nil, corev1.EventTypeWarning, c.Reason, "Evaluate", "%.250s", c.Message)
+		}
+	}
+	return nil
+}
+
+func outOfDate(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+}
+
+func pointers[T any](values []T) []*T {
+	list := make([]*T, len(values))
+	for i := range values {
+		list[i] = &values[i]
+	}
+	return list
+}
