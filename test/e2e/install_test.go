@@ -28,12 +28,18 @@ func onInstaller(ctx context.Context, args ...string) (string, error) {
 	return run(cmd)
 }
 
+func makeTarget(ctx context.Context, target string) (string, error) {
+	return run(exec.CommandContext(ctx, "make", "-C", localcluster.Root(), target, "IMG="+image, "DIST="+GinkgoT().TempDir()))
+}
+
 func installFromFile(ctx context.Context) {
 	start := time.Now()
-	Expect(onInstaller(ctx, "apply", "--server-side")).NotTo(ContainSubstring("Warning"))
+	Expect(makeTarget(ctx, "install")).NotTo(ContainSubstring("Warning"))
 	awaitOperator(ctx)
-	measured("ready after kubectl apply", time.Since(start).Round(100*time.Millisecond))
+	measured("ready after make install", time.Since(start).Round(100*time.Millisecond))
 }
+
+func uninstallFile(ctx context.Context) { must(makeTarget(ctx, "uninstall")) }
 
 // deleteFile does what the manual advises against.
 func deleteFile(ctx context.Context) {

@@ -87,6 +87,9 @@ var _ = Describe("on a cluster with nodes", Ordered, func() {
 	It("lets a namespace with admitted work be deleted", func(ctx context.Context) { newBusyTeam(ctx, "deleted").delete(ctx) })
 	It("blocks neither a namespace's deletion nor its own repair while it is down", repairWhileDown)
 
+	It("keeps the ledgers when it is uninstalled and installed again", func(ctx context.Context) {
+		expectLedgerKept(ctx, first, uninstallFile, installFromFile)
+	})
 	It("keeps the ledgers when the whole file is deleted, and the chart takes them over", func(ctx context.Context) {
 		expectLedgerKept(ctx, first, deleteFile, func(ctx context.Context) { installChart(ctx, "--take-ownership") })
 	})
