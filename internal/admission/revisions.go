@@ -41,19 +41,38 @@ func (p *planner) relateRevisions() {
 			orphans[h.Keys.Subject] = h
 		}
 	})
+	for subject, family := range p.families(orphans) {
+		family = slices.DeleteFunc(family, func(e *entry) bool { return !p.staysHere(e) })
+		sortRevisions(family)
+		supersedeOlder(family)
+		inherit(family, orphans[subject])
+	}
+}
+
+// families groups the entries by subject. It leaves out the usual subject, which
+// has one revision.
+func (p *planner) families(orphans map[string]*holding) map[string][]*entry {
+	var first map[string]*entry
 	families := map[string][]*entry{}
 	for i := range p.entries {
-		if e := &p.entries[i]; e.Keys.Subject != "" && p.staysHere(e) {
-			families[e.Keys.Subject] = append(families[e.Keys.Subject], e)
+		e := &p.entries[i]
+		subject := e.Keys.Subject
+		if subject == "" {
+			continue
+		}
+		if first == nil {
+			first = make(map[string]*entry, len(p.entries)-i)
+		}
+		switch sibling := first[subject]; {
+		case sibling == nil && orphans[subject] == nil:
+			first[subject] = e
+		case sibling != nil && families[subject] == nil:
+			families[subject] = []*entry{sibling, e}
+		default:
+			families[subject] = append(families[subject], e)
 		}
 	}
-	for subject, family := range families {
-		if orphan := orphans[subject]; len(family) > 1 || orphan != nil {
-			sortRevisions(family)
-			supersedeOlder(family)
-			inherit(family, orphan)
-		}
-	}
+	return families
 }
 
 func (p *planner) staysHere(e *entry) bool {
