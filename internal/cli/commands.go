@@ -3,7 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/reviewbudget/reviewbudget/internal/cli/admin"
 	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/inspect"
+	"github.com/reviewbudget/reviewbudget/internal/cli/plan"
+	"github.com/reviewbudget/reviewbudget/internal/cli/simulate"
+	"github.com/reviewbudget/reviewbudget/internal/cli/work"
 )
 
 // A group is one heading of the help, and its commands.
@@ -14,6 +19,11 @@ type group struct {
 
 func groups(env *cmdutil.Env) []group {
 	return []group{
-		// commands
+		{"Look:", []*cobra.Command{inspect.NewStatus(env), inspect.NewExplain(env), inspect.NewLog(env), plan.New(env)}},
+		{"Submit and finish work:", append([]*cobra.Command{work.NewSubmit(env), work.NewWait(env)}, work.NewTransitions(env)...)},
+		{"Run a scope:", []*cobra.Command{
+			admin.NewInit(env), admin.NewCapacity(env), admin.NewPause(env), admin.NewResume(env), admin.NewRecover(env), admin.NewPrune(env),
+		}},
+		{"Simulate:", []*cobra.Command{simulate.NewCommand(env), simulate.NewLabCommand(env)}},
 	}
 }

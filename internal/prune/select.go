@@ -79,10 +79,23 @@ func (s *selector) protection(source admission.Source, scope string) string {
 	if tool := ManagedBy(source.Object.(client.Object)); tool != "" {
 		return tool + " manages it"
 	}
+	if undelivered(source) {
+		return "it has events to deliver"
+	}
 	if s.lost[scope] {
 		return "its scope has a ledger to recover"
 	}
 	return ""
+}
+
+func undelivered(source admission.Source) bool {
+	switch obj := source.Object.(type) {
+	case *v1alpha1.ReviewItem:
+		return len(obj.Status.Delivery.Undelivered()) > 0
+	case *v1alpha1.ReviewTransition:
+		return len(obj.Status.Delivery.Undelivered()) > 0
+	}
+	return false
 }
 
 // selectItems takes the revisions of one subject together, oldest first: it is a

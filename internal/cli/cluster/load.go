@@ -2,18 +2,17 @@ package cluster
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
-	"github.com/reviewbudget/reviewbudget/internal/inventory"
 )
 
 const (
@@ -43,42 +42,21 @@ type Query struct {
 	// History asks for every item and transition. Without it, finished work is
 	// read only where it bears on a decision.
 	History bool
+	// Schedules asks for those too, if the caller may list them.
+	Schedules bool
 	// Also are items whose past is wanted, whether or not they exist.
 	Also []*v1alpha1.ReviewItem
 }
 
-// Objects is the result of a query, by namespace.
-type Objects map[string][]client.Object
-
-// Namespaces returns those that have any object, in alphabetical order.
-func (o Objects) Namespaces() []string { return slices.Sorted(maps.Keys(o)) }
-
-// Inventory indexes one namespace.
-func (o Objects) Inventory(namespace string) *inventory.Inventory {
-	n := inventory.New()
-	for _, obj := range o[namespace] {
-		n.Put(obj)
-	}
-	return n
-}
-
-// Of returns the objects of one type.
-func Of[T client.Object](objects []client.Object) []T {
-	var typed []T
-	for _, obj := range objects {
-		if t, ok := obj.(T); ok {
-			typed = append(typed, t)
-		}
-	}
-	return typed
-}
-
 // Load reads what a query asks for. It needs only the verb list.
 func (c *Client) Load(ctx context.Context, q Query) (Objects, error) {
-	l := &loader{Client: c, objects: Objects{}, seen: map[types.UID]bool{}}
+	l := &loader{Client: c, exact: q.History, objects: Objects{}, seen: map[types.UID]bool{}}
 	lists := []listing{
 		{&v1alpha1.ReviewWindowList{}, q.Namespace, fields.Everything()},
 		{&v1alpha1.CapacitySnapshotList{}, q.Namespace, fields.Everything()},
+	}
+	if q.Schedules {
+		lists = append(lists, listing{&v1alpha1.ReviewScheduleList{}, q.Namespace, fields.Everything()})
 	}
 	if q.History {
 		return l.objects, l.run(ctx, append(lists, history(q.Namespace)...))
@@ -99,10 +77,10 @@ func (c *Client) Load(ctx context.Context, q Query) (Objects, error) {
 
 	lists = nil
 	for namespace := range l.objects {
-		lists = append(lists, pastOf(namespace, l.objects[namespace], q)...)
+		lists = append(lists, lookups(namespace, l.objects[namespace], q)...)
 	}
 	if len(l.objects) == 0 {
-		lists = pastOf(q.Namespace, nil, q)
+		lists = lookups(q.Namespace, nil, q)
 	}
 	return l.objects, l.run(ctx, lists)
 }
@@ -114,10 +92,10 @@ func history(namespace string) []listing {
 	}
 }
 
-// pastOf returns the lists that find the finished work that still matters. An
+// lookups returns the lists that find the finished work that still matters. An
 // item that has been decided carries its own past; one that has not, or a name
 // that only a reservation or a transition has, does not.
-func pastOf(namespace string, objects []client.Object, q Query) []listing {
+func lookups(namespace string, objects []client.Object, q Query) []listing {
 	live, names, subjects := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	want := func(item *v1alpha1.ReviewItem) { names[item.Name], subjects[item.Spec.Subject] = true, true }
 	for _, item := range Of[*v1alpha1.ReviewItem](objects) {
@@ -169,6 +147,7 @@ type listing struct {
 
 type loader struct {
 	*Client
+	exact   bool
 	objects Objects
 	seen    map[types.UID]bool
 }
@@ -181,7 +160,7 @@ func (l *loader) run(ctx context.Context, lists []listing) error {
 	group.SetLimit(atOnce)
 	for i, list := range lists {
 		group.Go(func() error {
-			found[i], _, errs[i] = l.Select(ctx, list.kind, list.namespace, list.selector)
+			found[i], errs[i] = l.list(ctx, list)
 			return nil
 		})
 	}
@@ -200,13 +179,34 @@ func (l *loader) run(ctx context.Context, lists []listing) error {
 	return nil
 }
 
-// Select lists page by page, and returns the resourceVersion to watch from. kind
+// list takes items and transitions from the API server's watch cache. A read from
+// etcd would decode all finished work only to drop it. The rules allow for items
+// that lag their ledger, as they must in the operator.
+func (l *loader) list(ctx context.Context, list listing) ([]client.Object, error) {
+	options := client.ListOptions{Namespace: list.namespace, FieldSelector: list.selector}
+	switch list.kind.(type) {
+	case *v1alpha1.ReviewItemList, *v1alpha1.ReviewTransitionList:
+		if !l.exact {
+			options.Raw = &metav1.ListOptions{ResourceVersion: "0"}
+		}
+	}
+	objects, _, err := l.pages(ctx, list.kind, options)
+	if _, optional := list.kind.(*v1alpha1.ReviewScheduleList); optional && (apierrors.IsForbidden(err) || NotInstalled(err)) {
+		return nil, nil
+	}
+	return objects, err
+}
+
+// Select lists what is stored now, and returns the resourceVersion to watch from. kind
 // is an empty list, and stays so.
 func (c *Client) Select(ctx context.Context, kind client.ObjectList, namespace string, selector fields.Selector) (objects []client.Object, version string, err error) {
-	for next := ""; ; {
+	return c.pages(ctx, kind, client.ListOptions{Namespace: namespace, FieldSelector: selector})
+}
+
+func (c *Client) pages(ctx context.Context, kind client.ObjectList, options client.ListOptions) (objects []client.Object, version string, err error) {
+	for options.Limit = pageSize; ; options.Raw = nil {
 		page := kind.DeepCopyObject().(client.ObjectList)
-		err := c.List(ctx, page, &client.ListOptions{Namespace: namespace, FieldSelector: selector, Limit: pageSize, Continue: next})
-		if err != nil {
+		if err := c.List(ctx, page, &options); err != nil {
 			return nil, "", err
 		}
 		if err := meta.EachListItem(page, func(o runtime.Object) error {
@@ -221,7 +221,7 @@ func (c *Client) Select(ctx context.Context, kind client.ObjectList, namespace s
 		}); err != nil {
 			return nil, "", err
 		}
-		if next = page.GetContinue(); next == "" {
+		if options.Continue = page.GetContinue(); options.Continue == "" {
 			return objects, page.GetResourceVersion(), nil
 		}
 	}

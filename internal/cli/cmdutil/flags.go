@@ -1,6 +1,7 @@
 package cmdutil
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -109,9 +111,13 @@ func (d DryRun) Create(ctx context.Context, t *Target, obj client.Object) error 
 	if d == DryRunClient {
 		return Check(obj)
 	}
-	return d.Write(t, func(c client.Client) error {
+	err := d.Write(t, func(c client.Client) error {
 		return c.Create(ctx, obj, client.FieldValidation(metav1.FieldValidationStrict))
 	})
+	if apierrors.IsInvalid(err) { // the same findings, in fewer words
+		return cmp.Or(Check(obj), Usagef("%w", err))
+	}
+	return err
 }
 
 // Check returns a usage error if the API server would refuse to create obj.

@@ -85,10 +85,16 @@ func (p *Page) Text(indent int, tone Tone, format string, args ...any) {
 	p.hang(strings.Repeat(" ", indent), tone, fmt.Sprintf(format, args...))
 }
 
+// Line adds one line, however long, so that a script can read it.
+func (p *Page) Line(tone Tone, text string) { p.text.WriteString(p.paint(tone, Safe(text)) + "\n") }
+
 // Field adds a paragraph beside a label.
 func (p *Page) Field(label string, tone Tone, format string, args ...any) {
 	p.hang(pad(label, labelWidth), tone, fmt.Sprintf(format, args...))
 }
+
+// Entry adds an indented paragraph beside a time, or another label of its own width.
+func (p *Page) Entry(label, text string) { p.hang("  "+Safe(label)+"  ", Plain, text) }
 
 // Bar adds a field that starts with a gauge. Only an empty gauge looks empty,
 // and only a full one full.

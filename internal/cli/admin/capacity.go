@@ -1,0 +1,152 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// publishAttempts bounds the seconds spent behind others who publish at the same time.
+const publishAttempts = 5
+
+type capacityCommand struct {
+	*cmdutil.Env
+	output     *cmdutil.Output
+	dryRun     *cmdutil.DryRun
+	owner      v1alpha1.Party
+	capturedAt v1alpha1.Time
+	pin        bool
+}
+
+// NewCapacity returns `kubectl review capacity`.
+func NewCapacity(env *cmdutil.Env) *cobra.Command {
+	c := &capacityCommand{Env: env}
+	cmd := &cobra.Command{
+		Use:               "capacity [SCOPE] UNITS",
+		Short:             "Publish the current window's total capacity",
+		Long:              "Publish a snapshot for the scope's current window. UNITS is the total, not what is left.",
+		Example:           "  kubectl review capacity docs 8",
+		Args:              cobra.RangeArgs(1, 2),
+		ValidArgsFunction: env.CompleteScopes(),
+		RunE:              c.run,
+	}
+	cmd.Flags().StringVar((*string)(&c.owner), "owner", "", "Who observed it; by default you")
+	cmd.Flags().BoolVar(&c.pin, "pin", false, "Make it valid only at the ledger's present version")
+	cmdutil.TimeFlag(cmd, &c.capturedAt, "captured-at", "When it was observed; by default now")
+	c.dryRun, c.output = cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Name)
+	return cmd
+}
+
+func (c *capacityCommand) run(cmd *cobra.Command, args []string) error {
+	ctx, last := cmd.Context(), len(args)-1
+	units, err := strconv.ParseUint(args[last], 10, 31)
+	if err != nil {
+		return cmdutil.Usagef("UNITS must be a whole number from 0 to 1000000000, not %q", args[last])
+	}
+	target, err := c.Connect()
+	if err != nil {
+		return err
+	}
+	_, windows, err := target.Scope(ctx, cmdutil.First(args[:last]))
+	if err != nil {
+		return err
+	}
+	now := c.Now().Unix()
+	w := admission.CurrentWindow(windows, now)
+	if !w.Contains(now) {
+		return fmt.Errorf("scope %s has no open window: %s runs from %s to %s; to create one: kubectl review init %[1]s --capacity %[5]d",
+			w.Scope, w.Name, translate.Time(w.Start), translate.Time(w.End), units)
+	}
+	if c.owner == "" {
+		if c.owner, err = target.Caller(ctx); err != nil {
+			return err
+		}
+	}
+	others, err := snapshotsOf(ctx, target, w)
+	if err != nil {
+		return err
+	}
+	snapshot, err := c.publish(ctx, target, w, int32(units), others)
+	if err == nil && !c.dryRun.On() {
+		err = c.Tolerate(target.Briefly(ctx, &v1alpha1.CapacitySnapshotList{}, snapshot, func(obj client.Object) bool {
+			*snapshot = *obj.(*v1alpha1.CapacitySnapshot)
+			return snapshot.Status.Reason != ""
+		}))
+	}
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(others, func(s *admission.Snapshot) bool { return s.Derived }) {
+		c.Warn("this outranks the schedule's roster in window %s, even once it is stale; to go back: kubectl delete %s", w.Name, cmdutil.Ref(snapshot))
+	}
+	return c.output.Report(c.Out, []client.Object{snapshot}, func(p *screen.Page) {
+		p.Line(screen.Plain, cmdutil.Ref(snapshot)+" created"+c.dryRun.Note())
+		switch use := meta.FindStatusCondition(snapshot.Status.Conditions, v1alpha1.ConditionInUse); {
+		case use == nil:
+		case use.Reason == string(admission.InUse):
+			p.Text(2, screen.Plain, "Window %s has a capacity of %d, which counts for %s.", w.Name, units, translate.WindowObject(w).Spec.MaxSnapshotAge)
+		default:
+			p.Text(2, screen.Warn, "It is not in use (%s). %s", use.Reason, use.Message)
+		}
+	})
+}
+
+// publish creates the snapshot. Of two from one second the lower capacity counts,
+// so it waits for a second of its own: a later stamp would be from the future.
+func (c *capacityCommand) publish(ctx context.Context, target *cmdutil.Target, w *admission.Window, units int32, others []*admission.Snapshot) (*v1alpha1.CapacitySnapshot, error) {
+	for attempt := 1; ; attempt++ {
+		now, mayWait := c.Now(), c.capturedAt == "" && attempt < publishAttempts
+		if !mayWait || !slices.ContainsFunc(others, func(s *admission.Snapshot) bool { return !s.Derived && s.CapturedAt == now.Unix() }) {
+			snapshot := newSnapshot(translate.WindowObject(w), units, c.owner, cmp.Or(c.capturedAt, v1alpha1.NewTime(now)))
+			if c.pin {
+				snapshot.Spec.LedgerVersion = new(v1alpha1.Count(w.Ledger.Version))
+			}
+			if err := c.dryRun.Create(ctx, target, snapshot); !mayWait || !apierrors.IsAlreadyExists(err) {
+				return snapshot, err
+			}
+		}
+		if err := cluster.Sleep(ctx, time.Second-time.Duration(now.Nanosecond())); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func newSnapshot(w *v1alpha1.ReviewWindow, units int32, owner v1alpha1.Party, capturedAt v1alpha1.Time) *v1alpha1.CapacitySnapshot {
+	s := &v1alpha1.CapacitySnapshot{Spec: v1alpha1.CapacitySnapshotSpec{
+		Scope: w.Spec.Scope, Window: v1alpha1.Name(w.Name), Capacity: v1alpha1.Units(units), CapturedAt: capturedAt, Owner: owner,
+	}}
+	s.Namespace, s.Name = w.Namespace, stamped(string(w.Spec.Scope), time.Unix(translate.Seconds(capturedAt), 0), "20060102-150405", 253)
+	return s
+}
+
+// stamped returns prefix-TIME, with the prefix cut so that the name fits.
+func stamped(prefix string, t time.Time, layout string, longest int) string {
+	return strings.TrimRight(prefix[:min(len(prefix), longest-len(layout)-1)], "-.") + "-" + t.UTC().Format(layout)
+}
+
+func snapshotsOf(ctx context.Context, target *cmdutil.Target, w *admission.Window) ([]*admission.Snapshot, error) {
+	objects, _, err := target.Select(ctx, &v1alpha1.CapacitySnapshotList{}, target.Namespace,
+		fields.SelectorFromSet(fields.Set{v1alpha1.FieldSpecWindow: w.Name, v1alpha1.FieldSpecScope: w.Scope}))
+	var snapshots []*admission.Snapshot
+	for _, obj := range cluster.Of[*v1alpha1.CapacitySnapshot](objects) {
+		snapshots = append(snapshots, translate.Snapshot(obj))
+	}
+	return snapshots, err
+}

@@ -1,0 +1,90 @@
+package admin
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/prune"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// NewPause returns `kubectl review pause`.
+func NewPause(env *cmdutil.Env) *cobra.Command {
+	return modeCommand(env, true, "pause", "Hold all new work of a scope; reservations stand")
+}
+
+// NewResume returns `kubectl review resume`.
+func NewResume(env *cmdutil.Env) *cobra.Command {
+	return modeCommand(env, false, "resume", "Give a paused scope back the mode that it had")
+}
+
+// modeCommand acts on every window that has not ended, so that a rollover does not end a pause.
+func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name + " [SCOPE]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteScopes()}
+	dryRun, output := cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Name)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		target, err := env.Connect()
+		if err != nil {
+			return err
+		}
+		scope, windows, err := target.Scope(cmd.Context(), cmdutil.First(args))
+		if err != nil {
+			return err
+		}
+		var (
+			objects []client.Object
+			lines   []string
+		)
+		for _, w := range windows {
+			if w.End <= env.Now().Unix() {
+				continue
+			}
+			obj, done := translate.WindowObject(w), "unchanged"
+			if (w.Mode == admission.ModePaused) != pause {
+				patch := setMode(obj, pause)
+				if err := dryRun.Write(target, func(c client.Client) error { return c.Patch(cmd.Context(), obj, patch) }); err != nil {
+					return err
+				}
+				if done = name + "d"; prune.ManagedBy(obj) != "" {
+					env.Warn("%s manages window %s, and will undo this if its manifest sets mode", prune.ManagedBy(obj), w.Name)
+				}
+			}
+			objects, lines = append(objects, obj), append(lines, cmdutil.Ref(obj)+" "+done+dryRun.Note())
+		}
+		if len(objects) == 0 {
+			return fmt.Errorf("every window of scope %s has ended, so it admits nothing as it is", scope)
+		}
+		return output.Report(env.Out, objects, func(p *screen.Page) {
+			for _, line := range lines {
+				p.Line(screen.Plain, line)
+			}
+		})
+	}
+	return cmd
+}
+
+// setMode changes w, and returns the patch that does the same and touches no other field.
+func setMode(w *v1alpha1.ReviewWindow, pause bool) client.Patch {
+	var from any // nil removes the annotation
+	switch {
+	case pause:
+		from, w.Spec.Mode = w.Spec.Mode, v1alpha1.ModePaused
+	case w.Annotations[cmdutil.AnnotationPausedFrom] == string(v1alpha1.ModeObserve):
+		w.Spec.Mode = v1alpha1.ModeObserve
+	default:
+		w.Spec.Mode = v1alpha1.ModeEnforce
+	}
+	patch, _ := json.Marshal(map[string]any{ // strings cannot fail
+		"metadata": map[string]any{"annotations": map[string]any{cmdutil.AnnotationPausedFrom: from}},
+		"spec":     map[string]any{"mode": w.Spec.Mode},
+	})
+	return client.RawPatch(types.MergePatchType, patch)
+}

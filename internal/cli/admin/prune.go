@@ -1,0 +1,128 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/prune"
+)
+
+type pruneCommand struct {
+	*cmdutil.Env
+	output                 *cmdutil.Output
+	dryRun                 *cmdutil.DryRun
+	olderThan, transitions v1alpha1.Duration
+	all                    bool
+
+	deleted, kept []prunedObject
+}
+
+type prunedObject struct {
+	Namespace string `json:"namespace"`
+	Object    string `json:"object"`
+	Why       string `json:"why,omitempty"`
+}
+
+// NewPrune returns `kubectl review prune`.
+func NewPrune(env *cmdutil.Env) *cobra.Command {
+	c := &pruneCommand{Env: env, deleted: []prunedObject{}}
+	cmd := &cobra.Command{
+		Use:   "prune [SCOPE] --older-than DURATION",
+		Short: "Delete finished items, unused snapshots and empty past windows",
+		Long: `Delete finished items, unused snapshots and empty past windows. Transitions stay
+longer than their items, so that work which is submitted again stays finished.
+What a GitOps tool manages, and what unfinished work refers to, stays too.`,
+		Example:           "  kubectl review prune --older-than 30d --dry-run",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteScopes(),
+		RunE:              c.run,
+	}
+	cmdutil.DurationFlag(cmd, &c.olderThan, "older-than", "How long ago an object must have ended, such as 30d")
+	cmdutil.DurationFlag(cmd, &c.transitions, "transitions-older-than", "The same for transitions; by default twice --older-than, and at least a week more")
+	cmd.Flags().BoolVarP(&c.all, "all-namespaces", "A", false, "Prune every namespace")
+	utilruntime.Must(cmd.MarkFlagRequired("older-than"))
+	c.dryRun, c.output = cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Wide)
+	return cmd
+}
+
+func (c *pruneCommand) run(cmd *cobra.Command, args []string) error {
+	policy := prune.Policy{Scope: cmdutil.First(args), OlderThan: cmdutil.Length(c.olderThan), TransitionsOlderThan: cmdutil.Length(c.transitions)}
+	if c.transitions != "" && policy.TransitionsOlderThan <= policy.OlderThan {
+		return cmdutil.Usagef("--transitions-older-than must be longer than --older-than")
+	}
+	target, err := c.Connect()
+	if err != nil {
+		return err
+	}
+	if c.all {
+		target.Namespace = ""
+	}
+	err = retry.OnError(retry.DefaultRetry, apierrors.IsConflict, func() error { return c.prune(cmd.Context(), target, policy) })
+	if err != nil && len(c.deleted) == 0 {
+		return err
+	}
+	printErr := c.output.Render(c.Out, map[string]any{"deleted": c.deleted, "kept": c.kept}, c.draw)
+	return cmp.Or(err, printErr)
+}
+
+func (c *pruneCommand) prune(ctx context.Context, target *cmdutil.Target, policy prune.Policy) error {
+	objects, err := c.Load(ctx, target, cluster.Query{History: true})
+	if err != nil {
+		return err
+	}
+	var doomed []client.Object
+	c.kept = []prunedObject{}
+	for _, namespace := range objects.Namespaces() {
+		selection := prune.Select(objects[namespace], policy, c.Now())
+		doomed = append(doomed, selection.Delete...)
+		for _, kept := range selection.Kept {
+			c.kept = append(c.kept, prunedObject{namespace, cmdutil.Ref(kept.Object), kept.Why})
+		}
+	}
+	progress := c.Progress("Deleting", len(doomed))
+	defer progress.Done()
+	for _, obj := range doomed {
+		if err := c.dryRun.Write(target, func(writer client.Client) error { return prune.Delete(ctx, writer, obj) }); err != nil {
+			return err
+		}
+		c.deleted = append(c.deleted, prunedObject{Namespace: obj.GetNamespace(), Object: cmdutil.Ref(obj)})
+		progress.Add(1)
+	}
+	return nil
+}
+
+func (c *pruneCommand) draw(p *screen.Page) {
+	name := func(o prunedObject) string {
+		if c.all {
+			return o.Namespace + " " + o.Object
+		}
+		return o.Object
+	}
+	for _, o := range c.deleted {
+		p.Line(screen.Plain, name(o)+" deleted"+c.dryRun.Note())
+	}
+	if len(c.deleted) == 0 {
+		p.Line(screen.Plain, "nothing to prune")
+	}
+	var reasons []string
+	byReason := map[string][]string{}
+	for _, o := range c.kept {
+		if byReason[o.Why] = append(byReason[o.Why], name(o)); !slices.Contains(reasons, o.Why) {
+			reasons = append(reasons, o.Why)
+		}
+	}
+	for _, why := range reasons {
+		p.Text(0, screen.Faint, "Kept because %s: %s", why, screen.List(byReason[why], p.Shown(len(byReason[why]), 3)))
+	}
+}

@@ -1,0 +1,215 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+type recoverCommand struct {
+	*cmdutil.Env
+	output          *cmdutil.Output
+	dryRun          *cmdutil.DryRun
+	admitted, order []string
+	none            bool
+}
+
+// recovered is the answer of `recover`.
+type recovered struct {
+	Scope   string          `json:"scope"`
+	Written bool            `json:"written"`
+	Windows []rebuiltLedger `json:"windows"`
+	// InDoubt is set if nothing was written because the user has to say which items were admitted.
+	InDoubt *doubts `json:"inDoubt,omitempty"`
+	// NotAdmitted are the items without a record that are taken as never admitted.
+	NotAdmitted []string `json:"notAdmitted,omitempty"`
+}
+
+type rebuiltLedger struct {
+	Name         string   `json:"name"`
+	Used         int64    `json:"used"`
+	Consumed     int64    `json:"consumed"`
+	Reservations []string `json:"reservations"`
+}
+
+type doubts struct {
+	Items []string `json:"items"`
+	// Orderings are the revisions of one subject, or the transitions of one item, as they now stand.
+	Orderings [][]string `json:"orderings"`
+
+	rows []screen.Row
+}
+
+// NewRecover returns `kubectl review recover`.
+func NewRecover(env *cmdutil.Env) *cobra.Command {
+	c := &recoverCommand{Env: env}
+	cmd := &cobra.Command{
+		Use:   "recover [SCOPE]",
+		Short: "Rebuild a ledger that a restore has lost",
+		Long: `Rebuild the ledger of each window that was restored without its status, from
+the items' records. If those are gone too, list what is in doubt, write nothing
+and exit 3, until --admitted or --none-admitted says what was admitted.
+It needs the verb patch on reviewwindows/status.`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteScopes(),
+		RunE:              c.run,
+	}
+	cmd.Flags().StringSliceVar(&c.admitted, "admitted", nil, "The items without a record that had been admitted")
+	cmd.Flags().BoolVar(&c.none, "none-admitted", false, "No item without a record had been admitted")
+	cmd.Flags().StringSliceVar(&c.order, "order", nil, "Items, oldest first, to put back in that order; needs patch on reviewitems/status")
+	cmd.MarkFlagsMutuallyExclusive("admitted", "none-admitted")
+	c.dryRun, c.output = cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Wide)
+	return cmd
+}
+
+func (c *recoverCommand) run(cmd *cobra.Command, args []string) error {
+	target, err := c.Connect()
+	if err != nil {
+		return err
+	}
+	scope, _, err := target.Scope(cmd.Context(), cmdutil.First(args))
+	if err != nil {
+		return err
+	}
+	var r *recovered
+	// The operator goes on writing the lost window's conditions, so read and rebuild again.
+	if err := retry.OnError(retry.DefaultRetry, apierrors.IsConflict, func() (err error) {
+		r, err = c.recover(cmd.Context(), target, scope)
+		return err
+	}); err != nil {
+		return err
+	}
+	if err := c.output.Render(c.Out, r, func(p *screen.Page) { r.draw(p, c.dryRun.Note()) }); err != nil || r.InDoubt == nil {
+		return err
+	}
+	return cmdutil.Exitf(cmdutil.ExitGate, "nothing was written; run it again with --admitted ITEM,... or --none-admitted")
+}
+
+func (c *recoverCommand) recover(ctx context.Context, target *cmdutil.Target, name string) (*recovered, error) {
+	objects, err := c.Load(ctx, target, cluster.Query{History: true})
+	if err != nil {
+		return nil, err
+	}
+	scope, now := objects.WholeScope(target.Namespace, name), c.Now()
+	recovery, err := admission.Recover(scope, now.Unix(), c.admitted)
+	if err != nil {
+		return nil, err
+	}
+	r := &recovered{Scope: name, Windows: []rebuiltLedger{}}
+	if recovery.InDoubt && len(c.admitted) == 0 && !c.none {
+		r.InDoubt = doubtsOf(recovery)
+		return r, nil
+	}
+	if len(recovery.Windows) > 0 {
+		if err := c.reorder(ctx, target, scope); err != nil {
+			return nil, err
+		}
+	}
+	for _, item := range recovery.Unrecorded {
+		if !slices.Contains(c.admitted, item.Name) {
+			r.NotAdmitted = append(r.NotAdmitted, item.Name)
+		}
+	}
+	for _, report := range recovery.Windows {
+		status := translate.WindowStatus(&report, now)
+		if err := c.dryRun.Write(target, func(writer client.Client) error {
+			return kube.ReplaceStatus(ctx, writer, translate.WindowObject(report.Window).DeepCopy(), &status)
+		}); err != nil {
+			return nil, err
+		}
+		ledger := rebuiltLedger{report.Window.Name, report.Ledger.Used(), report.Ledger.Consumed, []string{}}
+		for _, reservation := range report.Ledger.Reservations {
+			ledger.Reservations = append(ledger.Reservations, reservation.Item)
+		}
+		r.Windows, r.Written = append(r.Windows, ledger), !c.dryRun.On()
+	}
+	return r, nil
+}
+
+// reorder gives the items of --order places in that order, just ahead of the earliest of them.
+// It comes before the ledger, because superseding starts with that and is final.
+func (c *recoverCommand) reorder(ctx context.Context, target *cmdutil.Target, scope *admission.Scope) error {
+	items := make([]*admission.Item, len(c.order))
+	for i, name := range c.order {
+		at := slices.IndexFunc(scope.Items, func(item *admission.Item) bool { return item.Name == name })
+		if at < 0 || slices.Index(c.order, name) != i {
+			return cmdutil.Usagef("--order: %q is no item, or is named twice", name)
+		}
+		items[i] = scope.Items[at]
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(items, func(a, b *admission.Item) int { return a.Status.Order.Compare(b.Status.Order) }).Status.Order
+	for i, item := range items {
+		obj := translate.ItemObject(item).DeepCopy()
+		obj.Status.Order, obj.Status.Place = &v1alpha1.Order{CreatedAt: translate.Time(first.Created - 1), Sequence: int64(i)}, nil
+		if err := c.dryRun.Write(target, func(writer client.Client) error { return kube.ReplaceStatus(ctx, writer, obj, &obj.Status) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func doubtsOf(recovery *admission.Recovery) *doubts {
+	d := &doubts{Orderings: [][]string{}, rows: []screen.Row{screen.Cells("ITEM", "REVISION", "STATE", "TITLE").In(screen.Faint)}}
+	for _, item := range recovery.Unrecorded {
+		d.Items = append(d.Items, item.Name)
+		d.rows = append(d.rows, screen.Cells(item.Name, item.Revision, item.Status.State, translate.ItemObject(item).Spec.Title))
+	}
+	for _, family := range recovery.Revisions {
+		var names []string
+		for _, item := range family {
+			names = append(names, item.Name)
+		}
+		d.Orderings = append(d.Orderings, names)
+	}
+	for _, transitions := range recovery.Transitions {
+		var names []string
+		for _, t := range transitions {
+			names = append(names, cmdutil.Ref(translate.TransitionObject(t)))
+		}
+		d.Orderings = append(d.Orderings, names)
+	}
+	return d
+}
+
+func (r *recovered) draw(p *screen.Page, dryRun string) {
+	if d := r.InDoubt; d != nil {
+		p.Heading("These items have lost their records. Which of them had been admitted?")
+		p.Table(2, d.rows...)
+		p.Heading("The restore has put the line in the order above.")
+		for _, names := range d.Orderings {
+			p.Text(2, screen.Plain, "Is this oldest first? %s", strings.Join(names, ", "))
+		}
+		p.Text(2, screen.Plain, "--order ITEM,... puts items right. To put transitions right, record the ruling one again.")
+		return
+	}
+	if len(r.Windows) == 0 {
+		p.Line(screen.Plain, fmt.Sprintf("scope %s has no lost ledger", r.Scope))
+	}
+	for _, w := range r.Windows {
+		p.Line(screen.Plain, "reviewwindow/"+w.Name+" recovered"+dryRun)
+		p.Text(2, screen.Plain, "%s used, %d of them consumed.", screen.Count(w.Used, "unit"), w.Consumed)
+		if len(w.Reservations) > 0 {
+			p.Text(2, screen.Plain, "Reserved: %s.", screen.List(w.Reservations, p.Shown(len(w.Reservations), 10)))
+		}
+	}
+	if len(r.NotAdmitted) > 0 {
+		p.Text(2, screen.Plain, "Taken as never admitted: %s.", screen.List(r.NotAdmitted, p.Shown(len(r.NotAdmitted), 10)))
+	}
+}

@@ -1,0 +1,93 @@
+// Package inspect owns the commands that answer questions: status, explain and log.
+package inspect
+
+import (
+	"fmt"
+
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+)
+
+// Totals is a scope in a few figures.
+type Totals struct {
+	Window     string `json:"window,omitempty"`
+	Capacity   int64  `json:"capacity"`
+	Used       int64  `json:"used"`
+	Consumed   int64  `json:"consumed"`
+	QueueLimit int64  `json:"queueLimit"`
+	Slots      int64  `json:"slots"`
+	Held       int    `json:"held"`
+	// Binding is the limit that binds, or "" if there is room.
+	Binding       admission.Reason `json:"binding"`
+	BindingDetail string           `json:"bindingDetail"`
+	Overcommitted bool             `json:"overcommitted"`
+	// Overcommitment says by how much.
+	Overcommitment string `json:"overcommitment,omitempty"`
+}
+
+// TotalsOf sums up a plan that has settled.
+func TotalsOf(plan *admission.Plan) Totals {
+	t := Totals{Held: len(plan.Line), Binding: plan.Binding()}
+	current := plan.Current()
+	if current == nil {
+		t.BindingDetail = "The scope has no window."
+		return t
+	}
+	summary := current.Summary
+	t.Window, t.QueueLimit = current.Window.Name, current.Window.QueueLimit
+	t.Used, t.Consumed, t.Slots = current.Ledger.Used(), current.Ledger.Consumed, int64(len(current.Ledger.Reservations))
+	if summary.Snapshot != nil {
+		t.Capacity = summary.Snapshot.Capacity
+	}
+	if t.Overcommitted = summary.Overcommitted.True; t.Overcommitted {
+		t.Overcommitment = summary.Overcommitted.Message
+	}
+	t.BindingDetail = t.detail(plan)
+	return t
+}
+
+func (t *Totals) detail(plan *admission.Plan) string {
+	current := plan.Current()
+	free := screen.Count(max(t.Capacity-t.Used, 0), "unit") + " free"
+	var first admission.Waiter
+	for _, waiter := range plan.Line {
+		if waiter.Reason == t.Binding {
+			first = waiter
+			break
+		}
+	}
+	switch t.Binding {
+	case "":
+		if current.Window.Mode == admission.ModeObserve {
+			return "The window only observes, so its limits hold nothing."
+		}
+		return fmt.Sprintf("There is room: %s.", free)
+	case admission.BudgetExhausted, admission.CapacityReserved:
+		if first.Item != nil {
+			free += fmt.Sprintf(", and %s needs %d", first.Item.Name, first.Cost)
+		}
+		if t.Binding == admission.CapacityReserved {
+			return free + "; what is left is set aside for another class."
+		}
+		return free + ". A higher queueLimit would admit nothing."
+	case admission.QueueFull:
+		return fmt.Sprintf("No slot is left, with %s.", free)
+	case admission.Paused:
+		return "The window is paused."
+	case admission.UnresolvedPredecessor:
+		return "An earlier window still has reservations."
+	case admission.LedgerLost:
+		return "A window was restored without its status. Run: kubectl review recover " + current.Window.Scope
+	case admission.WindowClosed:
+		return current.Summary.Open.Message
+	}
+	return current.Summary.SnapshotFresh.Message
+}
+
+// Limit names the limit that binds and says why.
+func (t *Totals) Limit() string {
+	if t.Binding == "" {
+		return "Nothing. " + t.BindingDetail
+	}
+	return string(t.Binding) + ": " + t.BindingDetail
+}

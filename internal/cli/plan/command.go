@@ -1,0 +1,165 @@
+// Package plan owns `kubectl review plan`: what a change would do, before it is made.
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/resource"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/manifest"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+const (
+	markdown   = "markdown"
+	noEffect   = "no-effect"
+	overcommit = "overcommit"
+)
+
+type command struct {
+	*cmdutil.Env
+	files  *cmdutil.Files
+	output *cmdutil.Output
+	state  []string
+	failOn []string
+	at     v1alpha1.Time
+}
+
+// New returns `kubectl review plan`.
+func New(env *cmdutil.Env) *cobra.Command {
+	c := &command{Env: env}
+	cmd := &cobra.Command{
+		Use:   "plan -f FILES",
+		Short: "Show what applying files would admit, without changing anything",
+		Long: `Show which held items a change would admit, which limit binds afterwards, and
+any overcommitment. It only lists objects; with --state it needs no cluster.`,
+		Example: `  kubectl review plan -f window.yaml
+  kubectl review plan -k clusters/prod -o markdown --fail-on overcommit
+  kubectl review plan -f window.yaml --state saved.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+	}
+	c.files, c.output = cmdutil.AddFiles(cmd, "The change"), cmdutil.AddOutput(cmd, cmdutil.Wide, markdown)
+	cmd.Flags().StringSliceVar(&c.state, "state", nil, "Files or folders to plan against instead of the cluster")
+	cmd.Flags().StringSliceVar(&c.failOn, "fail-on", nil, "Exit 3 on no-effect (no item is admitted) or overcommit (a scope ends up over its limits)")
+	cmdutil.Complete(cmd, "fail-on", cobra.FixedCompletions([]string{noEffect, overcommit}, cobra.ShellCompDirectiveNoFileComp))
+	cmdutil.TimeFlag(cmd, &c.at, "at", "Plan as of this time instead of now")
+	return cmd
+}
+
+func (c *command) run(ctx context.Context) error {
+	if !c.files.Given() {
+		return cmdutil.Usagef("name the change with -f or -k")
+	}
+	if slices.Contains(c.files.Filenames, "-") && slices.Contains(c.state, "-") {
+		return cmdutil.Usagef("only one of -f and --state can be standard input")
+	}
+	for _, gate := range c.failOn {
+		if gate != noEffect && gate != overcommit {
+			return cmdutil.Usagef("--fail-on takes %s and %s, not %q", noEffect, overcommit, gate)
+		}
+	}
+	now := c.Now()
+	if c.at != "" {
+		now = time.Unix(translate.Seconds(c.at), 0)
+	}
+	change, err := c.files.Read()
+	if err != nil {
+		return err
+	}
+	state, err := c.readState(ctx, change, now)
+	if err != nil {
+		return err
+	}
+	r, err := plan(state, change, now)
+	if err != nil {
+		return err
+	}
+	r.judge(c.failOn)
+
+	if c.output.Format == markdown {
+		err = r.printMarkdown(c.Out)
+	} else {
+		err = c.output.Render(c.Out, r, r.draw)
+	}
+	if err == nil && len(r.Failed) > 0 {
+		return cmdutil.Exitf(cmdutil.ExitGate, "--fail-on %s", strings.Join(r.gates(), "; "))
+	}
+	return err
+}
+
+// readState returns what the change applies to, and gives each of its documents a namespace.
+func (c *command) readState(ctx context.Context, change []manifest.Document, now time.Time) (cluster.Objects, error) {
+	if len(c.state) > 0 {
+		return c.readFiles(change, now)
+	}
+	target, err := c.Connect()
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Place(change); err != nil {
+		return nil, err
+	}
+	queries := map[string]cluster.Query{}
+	for _, d := range change {
+		q := queries[d.Object.GetNamespace()]
+		switch obj := d.Object.(type) {
+		case *v1alpha1.ReviewItem:
+			q.Also = append(q.Also, obj)
+		case *v1alpha1.ReviewTransition:
+			named := &v1alpha1.ReviewItem{}
+			named.Name = string(obj.Spec.Item)
+			q.Also = append(q.Also, named)
+		}
+		queries[d.Object.GetNamespace()] = q
+	}
+	state := cluster.Objects{}
+	for namespace, q := range queries {
+		q.Schedules, target.Namespace = true, namespace
+		objects, err := c.Load(ctx, target, q)
+		if err != nil {
+			return nil, err
+		}
+		state[namespace] = objects[namespace]
+	}
+	return state, nil
+}
+
+func (c *command) readFiles(change []manifest.Document, now time.Time) (cluster.Objects, error) {
+	progress := c.Progress("Reading", -1)
+	documents, err := manifest.Read(resource.FilenameOptions{Filenames: c.state, Recursive: c.files.Recursive})
+	if progress.Done(); err != nil {
+		return nil, cmdutil.Usagef("%w", err)
+	}
+	// Files that name one namespace between them are all about that one, whatever the context says.
+	all := slices.Concat(documents, change)
+	named := map[string]bool{}
+	for _, d := range all {
+		named[d.Object.GetNamespace()] = true
+	}
+	if delete(named, ""); len(named) == 1 && *c.Flags.Namespace == "" {
+		for namespace := range named {
+			*c.Flags.Namespace = namespace
+		}
+	}
+	namespace, _, err := c.Namespace()
+	if err != nil {
+		return nil, err
+	}
+	state := cluster.Objects{}
+	for i, d := range documents {
+		if d.Object.GetNamespace() == "" {
+			d.Object.SetNamespace(namespace)
+		}
+		store(d.Object, now, firstOfState+i)
+		state[d.Object.GetNamespace()] = append(state[d.Object.GetNamespace()], d.Object)
+	}
+	return state, c.Place(change)
+}

@@ -1,0 +1,178 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/inspect"
+	"github.com/reviewbudget/reviewbudget/internal/cli/manifest"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// result is the answer of `plan`.
+type result struct {
+	// Admits names the items that the change admits, in order, scope after scope.
+	Admits []string       `json:"admits"`
+	Scopes []*scopeResult `json:"scopes"`
+	// Warnings are about objects that bear on no scope.
+	Warnings []string `json:"warnings,omitempty"`
+	// Failed are the --fail-on gates that the change fails.
+	Failed []string `json:"failed,omitempty"`
+}
+
+type scopeResult struct {
+	Namespace string         `json:"namespace"`
+	Scope     string         `json:"scope"`
+	Changes   []*edit        `json:"changes"`
+	Admits    []string       `json:"admits"`
+	Ends      []ending       `json:"ends,omitempty"`
+	Before    inspect.Totals `json:"before"`
+	After     inspect.Totals `json:"after"`
+	Warnings  []string       `json:"warnings,omitempty"`
+	Probes    []probe        `json:"probes"`
+
+	admitted []admitted
+}
+
+type admitted struct {
+	name, title string
+	cost        int64
+}
+
+// An ending is an item that the change finishes, defers or moves.
+type ending struct {
+	Item   string           `json:"item"`
+	Scope  string           `json:"scope"`
+	Reason admission.Reason `json:"reason"`
+}
+
+func plan(state cluster.Objects, change []manifest.Document, now time.Time) (*result, error) {
+	byNamespace := map[string][]manifest.Document{}
+	for _, d := range change {
+		byNamespace[d.Object.GetNamespace()] = append(byNamespace[d.Object.GetNamespace()], d)
+	}
+	r := &result{Admits: []string{}, Scopes: []*scopeResult{}}
+	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
+		if err := r.planNamespace(namespace, newWorld(state[namespace], now), byNamespace[namespace]); err != nil {
+			return nil, err
+		}
+	}
+	// A folder of many scopes is reported by those that change, if any do.
+	unchanged := func(s *scopeResult) bool { return len(s.Changes)+len(s.Admits)+len(s.Ends) == 0 }
+	if changed := slices.DeleteFunc(slices.Clone(r.Scopes), unchanged); len(changed) > 0 {
+		r.Scopes = changed
+	}
+	return r, nil
+}
+
+// planNamespace applies the change to where the namespace comes to rest without
+// it, so that the change gets no credit for what the operator is about to do.
+func (r *result) planNamespace(namespace string, w *world, change []manifest.Document) error {
+	before := w.settle(nil)
+	edits := map[string][]*edit{}
+	for _, d := range change {
+		e, err := w.apply(d)
+		if err != nil {
+			return err
+		}
+		for _, scope := range w.scopesOf(d.Object) {
+			if edits[scope] == nil {
+				edits[scope] = []*edit{}
+			}
+			if e != nil {
+				edits[scope] = append(edits[scope], e)
+			}
+		}
+	}
+	after := w.settle(slices.Sorted(maps.Keys(edits)))
+	warnings := map[string][]string{}
+	for _, d := range change {
+		scope := append(w.scopesOf(d.Object), inventory.NoScope)[0]
+		warnings[scope] = append(warnings[scope], w.warningsOf(w.get(d.Object))...)
+	}
+	r.Warnings = append(r.Warnings, warnings[inventory.NoScope]...)
+
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		o := after[name]
+		if edits[name] == nil && len(o.Admitted) == 0 {
+			continue
+		}
+		was := admission.Decide(&admission.Scope{Name: name}, w.now.Unix())
+		if before[name] != nil {
+			was = before[name].Plan
+		}
+		s := &scopeResult{
+			Namespace: namespace, Scope: name, Changes: append([]*edit{}, edits[name]...), Admits: append([]string{}, o.Admitted...),
+			Before: inspect.TotalsOf(was), After: inspect.TotalsOf(o.Plan), Warnings: warnings[name], Probes: probesOf(o.Plan.Current()),
+		}
+		for _, admittedName := range o.Admitted {
+			item := w.Item(admittedName)
+			s.admitted = append(s.admitted, admitted{item.Name, translate.ItemObject(item).Spec.Title, item.Status.Record.Cost})
+		}
+		for _, item := range o.ended {
+			s.Ends = append(s.Ends, ending{item.Name, item.Status.Scope, item.Status.Reason})
+		}
+		r.Admits, r.Scopes = append(r.Admits, s.Admits...), append(r.Scopes, s)
+	}
+	return nil
+}
+
+// warningsOf says where an applied object will not do what its author expects.
+func (w *world) warningsOf(obj client.Object) []string {
+	now := w.now.Unix()
+	switch obj := obj.(type) {
+	case *v1alpha1.ReviewWindow:
+		window := w.Window(obj.Name)
+		if twin := admission.Twin(window, w.Windows(window.Scope), now); twin != nil && now < window.End {
+			return []string{fmt.Sprintf("Window %s has the same start as the older %s, which counts instead.", obj.Name, twin.Name)}
+		}
+		if now < window.Start {
+			return []string{fmt.Sprintf("Window %s has not started. To see it take over, add --at %s.", obj.Name, translate.Time(window.Start))}
+		}
+	case *v1alpha1.CapacitySnapshot:
+		scope := w.Gather(string(obj.Spec.Scope))
+		i := slices.IndexFunc(scope.Snapshots, func(s *admission.Snapshot) bool { return s.Name == obj.Name })
+		// One that an earlier commit added is history, not a mistake.
+		if use := admission.UseOf(scope.Snapshots[i], scope, now); use.Reason != admission.InUse && obj.Status.ObservedGeneration != obj.Generation {
+			return []string{fmt.Sprintf("Snapshot %s is not in use afterwards (%s): %s", obj.Name, use.Reason, use.Message)}
+		}
+	case *v1alpha1.ReviewItem:
+		if obj.Status.State == v1alpha1.StateConflict {
+			return []string{fmt.Sprintf("Item %s would be refused (%s): %s", obj.Name, obj.Status.Reason, w.Item(obj.Name).Status.Message)}
+		}
+	case *v1alpha1.ReviewTransition:
+		if obj.Status.State == v1alpha1.TransitionWaiting || obj.Status.State == v1alpha1.TransitionRefused {
+			return []string{fmt.Sprintf("Transition %s has no effect: it is %s (%s).", obj.Name, obj.Status.State, obj.Status.Reason)}
+		}
+	case *v1alpha1.ReviewSchedule:
+		return inspect.ScheduleWarnings(&obj.Status)
+	}
+	return nil
+}
+
+// judge notes the gates that the change fails.
+func (r *result) judge(gates []string) {
+	if slices.Contains(gates, noEffect) && len(r.Admits) == 0 {
+		r.Failed = append(r.Failed, noEffect)
+	}
+	if slices.Contains(gates, overcommit) && slices.ContainsFunc(r.Scopes, func(s *scopeResult) bool { return s.After.Overcommitted }) {
+		r.Failed = append(r.Failed, overcommit)
+	}
+}
+
+func (r *result) gates() []string {
+	why := map[string]string{noEffect: "the change admits no item", overcommit: "the change leaves a scope overcommitted"}
+	texts := make([]string, len(r.Failed))
+	for i, gate := range r.Failed {
+		texts[i] = gate + ": " + why[gate]
+	}
+	return texts
+}

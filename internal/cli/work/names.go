@@ -1,0 +1,32 @@
+// Package work owns the commands that act on items: submit, wait and the transitions.
+package work
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// digest returns some hex digits that stand for parts. Retries find their objects
+// by it, so it must never change.
+func digest(digits int, parts ...string) string {
+	text, _ := json.Marshal(parts) // strings cannot fail
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])[:digits]
+}
+
+// itemName derives the work ID of one revision of a subject. It keeps the
+// subject's end, where a pull request's number is.
+func itemName(scope, submitter, subject, revision string) string {
+	const room = 48
+	slug := strings.Trim(notInName.ReplaceAllString(strings.ToLower(subject), "-"), "-")
+	slug = strings.TrimLeft(slug[max(len(slug)-room, 0):], "-")
+	if slug == "" {
+		slug = "item"
+	}
+	return slug + "-" + digest(12, scope, submitter, subject, revision)
+}

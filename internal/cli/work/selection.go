@@ -1,0 +1,94 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/fields"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// errNoMatch is a subject that no item has.
+var errNoMatch = errors.New("has no item")
+
+// A selection is the flags that find an item without its name.
+type selection struct {
+	subject, scope, submitter, revision string
+}
+
+func addSelection(cmd *cobra.Command, env *cmdutil.Env) *selection {
+	s := &selection{}
+	cmd.Flags().StringVar(&s.subject, "subject", "", "Take the newest revision of this subject")
+	cmd.Flags().StringVar(&s.scope, "scope", "", "With --subject, look only in this scope")
+	cmd.Flags().StringVar(&s.submitter, "submitter", "", "With --subject, look only at this submitter's items")
+	cmd.Flags().StringVar(&s.revision, "revision", "", "Act only on this revision")
+	cmdutil.Complete(cmd, "scope", env.CompleteScopes())
+	return s
+}
+
+func (s *selection) check(args []string) error {
+	if (cmdutil.First(args) == "") == (s.subject == "") {
+		return cmdutil.Usagef("name either an ITEM or a --subject")
+	}
+	return nil
+}
+
+// bySubject returns the subject's newest unfinished revision, or else its newest.
+// With reserved, one that is admitted comes first.
+func (s *selection) bySubject(ctx context.Context, target *cmdutil.Target, reserved bool) (*v1alpha1.ReviewItem, error) {
+	objects, _, err := target.Select(ctx, &v1alpha1.ReviewItemList{}, target.Namespace, fields.OneTermEqualSelector(v1alpha1.FieldSpecSubject, s.subject))
+	if err != nil {
+		return nil, err
+	}
+	var items []*admission.Item
+	for _, obj := range cluster.Of[*v1alpha1.ReviewItem](objects) {
+		item := translate.Item(obj)
+		if matches(s.scope, item.Status.Scope, item.Origin) && matches(s.submitter, item.Submitter) && matches(s.revision, item.Revision) {
+			items = append(items, item)
+		}
+	}
+	if len(items) == 0 {
+		where := ""
+		if s.revision != "" {
+			where = " at revision " + s.revision
+		}
+		return nil, fmt.Errorf("subject %q %w%s in namespace %s", s.subject, errNoMatch, where, target.Namespace)
+	}
+	slices.SortFunc(items, func(a, b *admission.Item) int { return a.Status.Order.Compare(b.Status.Order) })
+
+	// Each scope and submitter has a piece of work of its own. Finished ones count
+	// too, or a retry would go on to someone else's.
+	var families []string
+	for _, item := range items {
+		if family := fmt.Sprintf("--scope %s --submitter %q", item.Status.Scope, item.Submitter); item.Status.State != admission.StateSuperseded && !slices.Contains(families, family) {
+			families = append(families, family)
+		}
+	}
+	if len(families) > 1 {
+		return nil, cmdutil.Usagef("subject %q is several pieces of work; name the item, or add one of: %s", s.subject, screen.List(families, 4))
+	}
+	items = preferring(items, func(item *admission.Item) bool { return !item.Status.State.Final() })
+	items = preferring(items, func(item *admission.Item) bool { return reserved && item.Status.State == admission.StateAdmitted })
+	return translate.ItemObject(items[len(items)-1]), nil
+}
+
+func matches(wanted string, values ...string) bool {
+	return wanted == "" || slices.Contains(values, wanted)
+}
+
+// preferring narrows items to those that are wanted, if there are any.
+func preferring(items []*admission.Item, wanted func(*admission.Item) bool) []*admission.Item {
+	if !slices.ContainsFunc(items, wanted) {
+		return items
+	}
+	return slices.DeleteFunc(items, func(item *admission.Item) bool { return !wanted(item) })
+}

@@ -1,0 +1,269 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+)
+
+// specFlags describe one item, so they do not go with files.
+var specFlags = []string{"scope", "revision", "cost", "class", "subject", "title", "content", "uri", "digest", "submitter"}
+
+type submitCommand struct {
+	*cmdutil.Env
+	files   *cmdutil.Files
+	output  *cmdutil.Output
+	dryRun  *cmdutil.DryRun
+	target  *cmdutil.Target
+	wait    bool
+	timeout v1alpha1.Duration
+
+	spec        v1alpha1.ReviewItemSpec
+	content     v1alpha1.Content
+	contentFile string
+}
+
+// A submission is an item, and whether it was there before.
+type submission struct {
+	*v1alpha1.ReviewItem
+	retry bool
+}
+
+// NewSubmit returns `kubectl review submit`.
+func NewSubmit(env *cmdutil.Env) *cobra.Command {
+	s := &submitCommand{Env: env}
+	cmd := &cobra.Command{
+		Use:   "submit [NAME]",
+		Short: "Ask for a review, and print the decision",
+		Long: `Ask for a review, and print the decision. It is safe to repeat: a retry reserves
+nothing more. Without a NAME, one is derived from --subject and --revision.`,
+		Example: `  kubectl review submit draft-1 --revision r1 --cost 2 --title "Install guide"
+  kubectl review submit --subject acme/docs#123 --revision $SHA --cost 1 --wait
+  kubectl review submit -f items.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: s.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&s.spec.Scope), "scope", "", "The scope, if the namespace has several")
+	flags.StringVar((*string)(&s.spec.Revision), "revision", "", "The version of the work, such as a commit; by default the content's digest")
+	flags.Int32Var((*int32)(&s.spec.Cost), "cost", 0, "The units that the review needs")
+	flags.StringVar((*string)(&s.spec.Class), "class", "", "A class of the window's table")
+	flags.StringVar(&s.spec.Subject, "subject", "", "What this is a revision of, such as acme/docs#123")
+	flags.StringVar(&s.spec.Title, "title", "", "A title for people")
+	flags.StringVar((*string)(&s.spec.Submitter), "submitter", "", "Someone other than you; needs the verb attest")
+	flags.StringVar(&s.contentFile, "content", "", "A file to compute the digest from, or - for standard input; it is not uploaded")
+	flags.StringVar(&s.content.Digest, "digest", "", "The content's digest, as algorithm:value")
+	flags.StringVar(&s.content.URI, "uri", "", "Where reviewers find the content")
+	flags.BoolVar(&s.wait, "wait", false, "Wait until it is admitted")
+	cmdutil.DurationFlag(cmd, &s.timeout, "timeout", "With --wait, exit 4 after this long; by default never")
+	s.files, s.dryRun, s.output = cmdutil.AddFiles(cmd, "ReviewItems to submit"), cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Name)
+	cmd.MarkFlagsMutuallyExclusive("content", "digest")
+	cmdutil.Complete(cmd, "scope", env.CompleteScopes())
+	return cmd
+}
+
+func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
+	items, err := s.items(cmd, args)
+	if err != nil {
+		return err
+	}
+	if *s.dryRun != cmdutil.DryRunClient {
+		if err := s.connect(); err != nil {
+			return err
+		}
+	}
+	// One after the other, because the order of creation is the order in line.
+	progress := s.Progress("Submitting", len(items))
+	var done []submission
+	for _, item := range items {
+		var submitted submission
+		if submitted, err = s.submit(ctx, item); err != nil {
+			break
+		}
+		done = append(done, submitted)
+		progress.Add(1)
+	}
+	progress.Done()
+	if len(done) == 0 {
+		return err
+	}
+	// Whatever went wrong, say what became of those that were submitted.
+	var awaitErr error
+	if !s.dryRun.On() {
+		awaitErr = s.await(ctx, done, err == nil && s.wait)
+	}
+	reportErr := report(s.Env, s.output, done, s.dryRun.Note())
+	return cmp.Or(err, awaitErr, conflictIn(done), reportErr)
+}
+
+func (s *submitCommand) connect() (err error) {
+	if s.target == nil {
+		s.target, err = s.Connect()
+	}
+	return err
+}
+
+func (s *submitCommand) items(cmd *cobra.Command, args []string) ([]*v1alpha1.ReviewItem, error) {
+	if !s.files.Given() {
+		if cmd.Flags().Changed("cost") && s.spec.Cost < 1 {
+			return nil, cmdutil.Usagef("--cost must be 1 or more")
+		}
+		item, err := s.fromFlags(cmd.Context(), cmdutil.First(args))
+		return []*v1alpha1.ReviewItem{item}, err
+	}
+	for _, flag := range specFlags {
+		if len(args) > 0 || cmd.Flags().Changed(flag) {
+			return nil, cmdutil.Usagef("describe the item either in a file or by a name and flags, not both")
+		}
+	}
+	documents, err := s.files.Read()
+	if err != nil {
+		return nil, err
+	}
+	items := make([]*v1alpha1.ReviewItem, len(documents))
+	for i, d := range documents {
+		var ok bool
+		if items[i], ok = d.Object.(*v1alpha1.ReviewItem); !ok {
+			return nil, cmdutil.Usagef("%s: %s is no ReviewItem; use kubectl apply for it", d.Source, cmdutil.Ref(d.Object))
+		}
+		items[i].ResourceVersion, items[i].Status = "", v1alpha1.ReviewItemStatus{}
+	}
+	return items, s.Place(documents)
+}
+
+func (s *submitCommand) fromFlags(ctx context.Context, name string) (item *v1alpha1.ReviewItem, err error) {
+	if s.contentFile != "" {
+		if s.content.Digest, err = s.digestOf(s.contentFile); err != nil {
+			return nil, cmdutil.Usagef("--content: %w", err)
+		}
+	}
+	item = &v1alpha1.ReviewItem{Spec: s.spec}
+	spec := &item.Spec
+	if s.content.Digest != "" {
+		spec.Content, spec.Revision = &s.content, cmp.Or(spec.Revision, v1alpha1.Revision(s.content.Digest))
+	}
+	switch {
+	case name == "" && spec.Subject == "":
+		return nil, cmdutil.Usagef("give the item a NAME, or --subject to derive one from, or -f FILE")
+	case spec.Revision == "":
+		return nil, cmdutil.Usagef("--revision is required, unless --content or --digest gives one")
+	case spec.Cost == 0 && spec.Class == "":
+		return nil, cmdutil.Usagef("--cost, --class or both are required")
+	case s.content.URI != "" && s.content.Digest == "":
+		return nil, cmdutil.Usagef("--uri needs --content or --digest, so that reviewers know the exact material")
+	}
+	if err := s.fillIn(ctx, spec); err != nil {
+		return nil, err
+	}
+	item.Name = cmp.Or(name, itemName(string(spec.Scope), string(spec.Submitter), spec.Subject, string(spec.Revision)))
+	item.Namespace, _, err = s.Namespace()
+	return item, err
+}
+
+// fillIn asks the cluster for the scope and the submitter, unless flags gave them.
+func (s *submitCommand) fillIn(ctx context.Context, spec *v1alpha1.ReviewItemSpec) error {
+	if spec.Scope != "" && spec.Submitter != "" {
+		return nil
+	}
+	err := s.connect()
+	if err == nil && spec.Scope == "" {
+		var scope string
+		scope, _, err = s.target.Scope(ctx, "")
+		spec.Scope = v1alpha1.Scope(scope)
+	}
+	if err == nil && spec.Submitter == "" {
+		spec.Submitter, err = s.target.Caller(ctx)
+	}
+	return err
+}
+
+func (s *submitCommand) digestOf(path string) (string, error) {
+	content := s.In
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		content = file
+	}
+	hash := sha256.New()
+	_, err := io.Copy(hash, content)
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil)), err
+}
+
+func (s *submitCommand) submit(ctx context.Context, item *v1alpha1.ReviewItem) (submission, error) {
+	refusal := s.dryRun.Create(ctx, s.target, item)
+	if !apierrors.IsAlreadyExists(refusal) && !apierrors.IsForbidden(refusal) {
+		return submission{ReviewItem: item}, refusal
+	}
+	// The webhook refuses a conflict before the name is found to be taken.
+	existing := &v1alpha1.ReviewItem{}
+	if found, _ := s.target.Find(ctx, item.Namespace, item.Name, existing); !found { // the refusal says more than this error
+		return submission{}, refusal
+	}
+	wanted := item.Spec
+	if existing.Spec.Submitter == "" && s.spec.Submitter == "" && !s.files.Given() {
+		wanted.Submitter = "" // it was only filled in
+	}
+	if s.spec.Subject != "" {
+		wanted.Title = existing.Spec.Title // a pull request is retitled without a new commit
+	}
+	if fields := differences(existing.Spec, wanted); len(fields) > 0 {
+		return submission{}, fmt.Errorf("%s: item %s exists with another %s; submit a change as a new revision, under a new name",
+			admission.IdentityConflict, item.Name, screen.List(fields, len(fields)))
+	}
+	return submission{existing, true}, nil
+}
+
+func differences(a, b v1alpha1.ReviewItemSpec) []string {
+	var fields []string
+	for field, value := range reflect.ValueOf(a).Fields() {
+		if !reflect.DeepEqual(value.Interface(), reflect.ValueOf(b).FieldByIndex(field.Index).Interface()) {
+			fields = append(fields, strings.ToLower(field.Name))
+		}
+	}
+	return fields
+}
+
+// await gives each item its decision, or with untilAdmitted its admission.
+func (s *submitCommand) await(ctx context.Context, items []submission, untilAdmitted bool) error {
+	if untilAdmitted {
+		return awaitAdmissions(ctx, s.Env, s.target, items, cmdutil.Length(s.timeout))
+	}
+	for _, item := range items {
+		err := s.target.Briefly(ctx, &v1alpha1.ReviewItemList{}, item.ReviewItem, func(obj client.Object) bool {
+			*item.ReviewItem = *obj.(*v1alpha1.ReviewItem)
+			return item.Status.State != ""
+		})
+		if err != nil {
+			return s.Tolerate(err)
+		}
+	}
+	return nil
+}
+
+// conflictIn finds the conflict that a webhook which lagged or was off let through.
+func conflictIn(items []submission) error {
+	for _, item := range items {
+		if item.Status.State == v1alpha1.StateConflict {
+			return fmt.Errorf("%s: item %s has the name of a reservation for another spec", admission.IdentityConflict, item.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// NewWait returns `kubectl review wait`.
+func NewWait(env *cmdutil.Env) *cobra.Command {
+	var (
+		timeout   v1alpha1.Duration
+		accepting bool
+	)
+	cmd := &cobra.Command{
+		Use:   "wait (ITEM | --subject SUBJECT | --accepting [SCOPE])",
+		Short: "Wait until an item is admitted, or a scope is accepting work",
+		Long: `Wait until an item is admitted, or until a scope is accepting work. The exit code
+is 4 after --timeout, and 5 if the item is cancelled, superseded or deleted first.`,
+		Example:           "  kubectl review wait draft-1 --timeout 2h\n  kubectl review wait --accepting docs",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: env.CompleteItems(),
+	}
+	which, output := addSelection(cmd, env), cmdutil.AddOutput(cmd, cmdutil.Name)
+	cmd.Flags().BoolVar(&accepting, "accepting", false, "Wait for a scope's line to have room instead")
+	cmdutil.DurationFlag(cmd, &timeout, "timeout", "Exit 4 after this long; by default never")
+	cmd.MarkFlagsMutuallyExclusive("accepting", "subject")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !accepting {
+			if err := which.check(args); err != nil {
+				return err
+			}
+		}
+		target, err := env.Connect()
+		if err != nil {
+			return err
+		}
+		if accepting {
+			return awaitRoom(cmd.Context(), env, target, output, cmp.Or(cmdutil.First(args), which.scope), cmdutil.Length(timeout))
+		}
+		item := &v1alpha1.ReviewItem{}
+		if name := cmdutil.ItemName(cmdutil.First(args)); name == "" {
+			item, err = which.bySubject(cmd.Context(), target, false)
+		} else if found, findErr := target.Find(cmd.Context(), target.Namespace, name, item); !found {
+			err = cmp.Or(findErr, fmt.Errorf("namespace %s has no item named %q", target.Namespace, name))
+		}
+		if err != nil {
+			return err
+		}
+		items := []submission{{ReviewItem: item}}
+		err = awaitAdmissions(cmd.Context(), env, target, items, cmdutil.Length(timeout))
+		return cmp.Or(err, report(env, output, items, ""))
+	}
+	return cmd
+}
+
+// waiting runs a wait under its timeout, which is 0 for none. unmet says how things stand if it runs out.
+func waiting(ctx context.Context, env *cmdutil.Env, timeout time.Duration, wait func(context.Context) error, unmet func() string) error {
+	defer env.Progress("Waiting", -1).Done()
+	limited := ctx
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	err := wait(limited)
+	if err != nil && ctx.Err() == nil && limited.Err() != nil {
+		return cmdutil.Exitf(cmdutil.ExitTimeout, "timed out after %s: %s", v1alpha1.NewDuration(timeout), unmet())
+	}
+	return err
+}
+
+// awaitAdmissions keeps each item up to date until it is admitted.
+func awaitAdmissions(ctx context.Context, env *cmdutil.Env, target *cmdutil.Target, items []submission, timeout time.Duration) error {
+	var item *submission
+	return waiting(ctx, env, timeout, func(ctx context.Context) error {
+		for i := range items {
+			item = &items[i]
+			item.retry = item.retry && item.Status.State == v1alpha1.StateAdmitted
+			if err := target.Until(ctx, &v1alpha1.ReviewItemList{}, item.Namespace, cluster.Named(item.Name), item.admitted); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, func() string {
+		return fmt.Sprintf("item %s is not admitted (%s)", item.Name, cmp.Or(item.Status.Reason, "not decided yet"))
+	})
+}
+
+func (s *submission) admitted(found []client.Object) (bool, error) {
+	if len(found) == 0 {
+		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s was deleted", s.Name)
+	}
+	*s.ReviewItem = *found[0].(*v1alpha1.ReviewItem)
+	switch state := s.Status.State; state {
+	case v1alpha1.StateAdmitted, v1alpha1.StateCompleted:
+		return true, nil
+	case v1alpha1.StateCancelled, v1alpha1.StateSuperseded:
+		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s is %s, so it will never be admitted", s.Name, state)
+	}
+	return false, conflictIn([]submission{*s})
+}
+
+func awaitRoom(ctx context.Context, env *cmdutil.Env, target *cmdutil.Target, output *cmdutil.Output, name string, timeout time.Duration) error {
+	scope, _, err := target.Scope(ctx, name)
+	if err != nil {
+		return err
+	}
+	var (
+		window *v1alpha1.ReviewWindow
+		why    = "Its window has not been evaluated yet."
+	)
+	accepts := func(found []client.Object) (bool, error) {
+		current := admission.CurrentWindow(cmdutil.WindowsIn(found), env.Now().Unix())
+		if current == nil {
+			return false, nil
+		}
+		window = translate.WindowObject(current)
+		c := meta.FindStatusCondition(window.Status.Conditions, v1alpha1.ConditionAccepting)
+		if c == nil || window.Status.ObservedGeneration != window.Generation {
+			return false, nil
+		}
+		why = c.Message
+		return c.Status == metav1.ConditionTrue, nil
+	}
+	if err := waiting(ctx, env, timeout, func(ctx context.Context) error {
+		return target.Until(ctx, &v1alpha1.ReviewWindowList{}, target.Namespace, fields.OneTermEqualSelector(v1alpha1.FieldSpecScope, scope), accepts)
+	}, func() string { return fmt.Sprintf("scope %s is not accepting work. %s", scope, why) }); err != nil {
+		return err
+	}
+	return output.Report(env.Out, []client.Object{window}, func(p *screen.Page) {
+		p.Text(0, screen.Good, "Scope %s is accepting work.", scope)
+	})
+}
+
+// report prints each item's decision on a line that a script can split, and its message below.
+func report(env *cmdutil.Env, output *cmdutil.Output, items []submission, dryRun string) error {
+	objects := make([]client.Object, len(items))
+	for i, item := range items {
+		objects[i] = item.ReviewItem
+	}
+	return output.Report(env.Out, objects, func(p *screen.Page) {
+		for _, item := range items {
+			status := translate.Item(item.ReviewItem).Status
+			tone, decision, message := screen.Plain, string(status.State), status.Message
+			switch status.State {
+			case "":
+				decision = "submitted"
+			case admission.StateAdmitted:
+				if tone = screen.Good; item.retry || status.Reason == admission.ExistingReservation {
+					decision, message = string(v1alpha1.DecisionAlreadyAdmitted), "Its reservation stands; nothing more was reserved."
+				}
+			case admission.StateHold, admission.StateConflict:
+				tone, decision = screen.Warn, decision+" "+string(status.Reason)
+			case admission.StateCancelled, admission.StateSuperseded:
+				message += " To have it reviewed after all, submit it under another NAME."
+			}
+			p.Line(tone, cmdutil.Ref(item.ReviewItem)+" "+decision+dryRun)
+			if message != "" && len(items) == 1 {
+				p.Text(2, screen.Plain, "%s", message)
+			}
+		}
+	})
+}
