@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 
 func experimentOf(t testing.TB, settings experiment.Settings, sweep *v1alpha1.Sweep) *experiment.Experiment {
 	t.Helper()
-	spec, err := settings.Complete(sweep)
+	spec, err := experiment.Example.Override(settings, sweep)
 	if err != nil {
 		t.Fatal(err)
 	}

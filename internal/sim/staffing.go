@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,6 +13,9 @@ import (
 
 // ErrUnreachable means that no number of workers meets a target.
 var ErrUnreachable = errors.New("no number of workers meets the target")
+
+// fewestRequests is the smallest number of which 5% is a whole request.
+const fewestRequests = 20
 
 // Target is a service level: 95% of offered requests start within Wait. A request that is turned
 // away, or that is still waiting after Wait, misses it; otherwise the smallest waiting room, which
@@ -32,6 +36,9 @@ func (t Target) Staff(ctx context.Context, c Config) (Config, error) {
 	}
 	if err := c.Validate(); err != nil {
 		return c, err
+	}
+	if c.Demand() < fewestRequests {
+		return c, Invalid("horizon", "is too short to judge a 95th percentile: it must have %d requests or more", fewestRequests)
 	}
 	if ok, err := t.met(ctx, c); err != nil {
 		return c, err
@@ -69,8 +76,9 @@ func lower(setting *int, enough func() (bool, error)) error {
 // met reports whether the replications of c meet the target, both taken together and in the mean
 // of their own 95th percentiles, which is the figure that is shown.
 func (t Target) met(ctx context.Context, c Config) (bool, error) {
-	// A short horizon can hide a queue that grows without end.
-	if c.sustainable()*(1+1e-9) < c.ArrivalRate.PerSecond() {
+	// A short horizon can hide a queue that grows without end, and a percentile a rare item that never fits.
+	neverFits := func(cost Cost) bool { return c.Policy == ReviewBudget && cost.Units > c.Budget.Capacity }
+	if c.sustainable()*(1+1e-9) < c.ArrivalRate.PerSecond() || slices.ContainsFunc(c.costs(), neverFits) {
 		return false, nil
 	}
 	type outcome struct{ offered, late, p95 int64 }

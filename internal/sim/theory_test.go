@@ -129,6 +129,15 @@ func TestStaffingFindsTheSmallestBudget(t *testing.T) {
 	}
 }
 
+func TestABudgetLeavesRoomForItsRarestItem(t *testing.T) {
+	c := example(ReviewBudget, func(c *Config) {
+		c.Workers, c.QueueCapacity, c.Budget.Capacity, c.Budget.Costs = 100, 100, 100, []Cost{{1, 999}, {40, 1}}
+	})
+	if got, err := (Target{Wait: time.Second, Replications: 1}).Staff(t.Context(), c); err != nil || got.Budget.Capacity != 40 {
+		t.Errorf("got %d units (%v), want 40", got.Budget.Capacity, err)
+	}
+}
+
 func TestTurningWorkAwayDoesNotMeetATarget(t *testing.T) {
 	_, err := Target{Wait: time.Minute, Replications: 1}.Staff(t.Context(), example(TokenBucket, func(c *Config) { c.Workers = 100 }))
 	if !errors.Is(err, ErrUnreachable) {

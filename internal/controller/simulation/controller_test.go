@@ -75,7 +75,7 @@ var _ = Describe("A Simulation", func() {
 		Expect(err).NotTo(HaveOccurred())
 		outcomes, err := e.Run(ctx, 0, e.Runs(), nil)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(s.Status.Results).To(Equal(e.Status(outcomes).Results))
+		Expect(s.Status.Results).To(Equal(e.StatusOf(outcomes).Results))
 	})
 
 	It("runs again when its spec changes, and drops the old results and Job", func(ctx SpecContext) {

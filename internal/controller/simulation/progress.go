@@ -113,7 +113,7 @@ func collect(e *experiment.Experiment, reports map[int]string) *progress {
 		}
 		outcomes = append(outcomes, part...)
 	}
-	return &progress{SimulationStatus: e.Status(outcomes), message: "The results are in status.results."}
+	return &progress{SimulationStatus: e.StatusOf(outcomes), message: "The results are in status.results."}
 }
 
 // failure names the cause of a failed Job, from a pod if one is left to ask.

@@ -71,13 +71,13 @@ func (s Settings) effective() Settings {
 	return all
 }
 
-// Complete returns a spec of the settings and the sweep, with the Example's value for each
-// required parameter that they need but lack.
-func (s Settings) Complete(sweep *v1alpha1.Sweep) (v1alpha1.SimulationSpec, error) {
-	complete := Example.With(s)
+// Override returns a spec of the settings with others in their place, and a sweep. Of the original
+// settings it leaves out those that no longer have an effect.
+func (s Settings) Override(others Settings, sweep *v1alpha1.Sweep) (v1alpha1.SimulationSpec, error) {
+	complete := s.With(others)
 	uses := swept(complete, sweep)
 	maps.DeleteFunc(complete, func(name, _ string) bool {
-		_, given := s[name]
+		_, given := others[name]
 		return !given && !anyUses(uses, name)
 	})
 	spec := v1alpha1.SimulationSpec{Sweep: sweep}

@@ -36,7 +36,7 @@ func statusOf(t *testing.T, spec *v1alpha1.SimulationSpec) v1alpha1.SimulationSt
 	if err != nil {
 		t.Fatal(err)
 	}
-	return e.Status(outcomes)
+	return e.StatusOf(outcomes)
 }
 
 func TestTheReferenceCases(t *testing.T) {

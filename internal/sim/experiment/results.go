@@ -11,8 +11,8 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/sim"
 )
 
-// Status returns the status of a simulation whose runs had these outcomes, in order.
-func (e *Experiment) Status(outcomes []sim.Result) v1alpha1.SimulationStatus {
+// StatusOf returns the status of a simulation whose runs had these outcomes, in order.
+func (e *Experiment) StatusOf(outcomes []sim.Result) v1alpha1.SimulationStatus {
 	status := v1alpha1.SimulationStatus{State: v1alpha1.SimulationSucceeded, Reason: "FINISHED"}
 	var completed, lost, maxWait []int64
 	for i, v := range e.Variants {
