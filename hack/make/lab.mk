@@ -11,7 +11,8 @@ internal/lab/node_modules/.package-lock.json: internal/lab/package-lock.json
 
 .PHONY: bench-sim
 bench-sim: ## Benchmark the queue model on one core, and the lab page's redraw.
-	go test -run '^$$' -bench . -benchmem -cpu 1 -p 1 ./internal/sim ./internal/lab
+	go test -run '^$$' -bench . -benchmem -cpu 1 ./internal/sim
+	go test -run '^$$' -bench . -benchtime 20x ./internal/lab
 
 .PHONY: lab-screenshot
 lab-screenshot: ## Retake docs/images/lab.png.

@@ -1,0 +1,68 @@
+package simulate
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+)
+
+const hour = 60 * 60
+
+func item(created, cost int64, state admission.State) *admission.Item {
+	i := &admission.Item{Cost: cost}
+	i.Status.State, i.Status.Order.Created = state, created
+	return i
+}
+
+func reviewed(created, cost, admitted, completed int64, actor string) *admission.Item {
+	i := item(created, 0, admission.StateCompleted)
+	i.Status.Record = &admission.Record{}
+	i.Status.Record.Reason, i.Status.Record.At, i.Status.Record.Cost = admission.Reserved, admitted, cost
+	i.Status.Applied = []*admission.Transition{{Action: admission.Complete, Actor: actor, Order: admission.Order{Created: completed}}}
+	return i
+}
+
+func TestHistoryGivesDemandAndServiceWithoutTheWaiting(t *testing.T) {
+	got := historyOf([]*admission.Item{
+		reviewed(0, 1, 0, 2*hour, "a"),
+		// It waited two hours for its reviewer, and then took four.
+		reviewed(0, 2, 0, 6*hour, "a"),
+		// It was held for nine hours, and then took two.
+		reviewed(hour, 1, 10*hour, 12*hour, "b"),
+		item(day, 5, admission.StateHold),
+		item(day, 9, admission.StateCancelled),
+		item(day, 9, admission.StateSuperseded),
+	}, 2*day).settings()
+	want := experiment.Settings{
+		"arrivalRate": "2/d", "reviewBudget.costs": "1:2,2:1,5:1", "workers": "2", "serviceTime": "2h",
+		"arrivalProcess": "Poisson", "serviceDistribution": "Exponential", "horizon": "90d",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOnlyRecentHistoryCounts(t *testing.T) {
+	got := historyOf([]*admission.Item{reviewed(0, 1, 0, hour, "a"), item(99*day, 3, admission.StateAdmitted)}, 100*day).settings()
+	if got["arrivalRate"] != "0.04/d" || got["reviewBudget.costs"] != "3:1" || got["workers"] != "" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestABusyScopeWithManyCostsFitsTheLimits(t *testing.T) {
+	var items []*admission.Item
+	for i := range int64(5000) {
+		items = append(items, item(0, 1+i%100, admission.StateHold))
+	}
+	got := historyOf(items, 10).settings()
+	if costs := got["reviewBudget.costs"]; strings.Count(costs, ":") != sim.MaxCosts || !strings.HasPrefix(costs, "4:313,10:313") {
+		t.Errorf("costs are %s", costs)
+	}
+	if got["arrivalRate"] != "120000/d" || got["horizon"] != "10h" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -1,0 +1,76 @@
+package simulate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/sim"
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// fromScope returns a live scope's name, and the settings that its limits and history give.
+func (in *inputs) fromScope(ctx context.Context) (scope string, settings experiment.Settings, err error) {
+	target, err := in.env.Connect()
+	if err != nil {
+		return "", nil, err
+	}
+	scope, windows, err := target.Scope(ctx, in.scope)
+	if err != nil {
+		return "", nil, err
+	}
+	objects, err := in.env.Load(ctx, target, cluster.Query{Scope: scope, History: true})
+	if err != nil {
+		return "", nil, err
+	}
+	var items []*admission.Item
+	for _, obj := range cluster.Of[*v1alpha1.ReviewItem](objects[target.Namespace]) {
+		if item := translate.Item(obj); item.Status.Scope == scope {
+			items = append(items, item)
+		}
+	}
+	now := in.env.Now().Unix()
+	window := admission.CurrentWindow(windows, now)
+	snapshot := admission.ChooseSnapshot(window, objects.Inventory(target.Namespace).Gather(scope).Snapshots, now)
+	past := historyOf(items, now)
+	settings = limitsOf(window, snapshot).With(past.settings())
+	if in.sweep != nil && settings[in.sweep.Parameter] == "" {
+		settings[in.sweep.Parameter] = in.sweep.Values[0]
+	}
+	if err := in.checkKnown(scope, settings); err != nil {
+		return "", nil, err
+	}
+	fmt.Fprintf(in.env.ErrOut, "Read window %s, %s and %s over %s.\n", window.Name,
+		screen.Count(len(past.costs), "item"), screen.Count(len(past.reviews), "completion"), screen.Length(past.seconds))
+	return scope, settings, nil
+}
+
+// checkKnown asks for what a scope cannot tell, in place of making it up.
+func (in *inputs) checkKnown(scope string, found experiment.Settings) error {
+	known := found.With(in.given())
+	var lacks, flags []string
+	for _, need := range []struct {
+		name, lack string
+		needed     bool
+	}{
+		{"arrivalRate", "no recent item", true},
+		{"serviceTime", "no recent completion", true},
+		{"workers", "no recent completion", !in.staffing},
+		{"reviewBudget.capacity", "no snapshot", !in.staffing && known["policy"] == string(sim.ReviewBudget)},
+	} {
+		if p, _ := experiment.Find(need.name); need.needed && known[need.name] == "" {
+			lacks, flags = append(lacks, need.lack), append(flags, "--"+p.Flag)
+		}
+	}
+	if len(flags) == 0 {
+		return nil
+	}
+	return cmdutil.Usagef("scope %s has %s; give %s", scope, strings.Join(slices.Compact(lacks), ", "), strings.Join(flags, ", "))
+}
