@@ -99,7 +99,10 @@ func (c *courier) acknowledge(ctx context.Context) {
 	for backoff := c.backoff(); ; {
 		err := c.change(ctx, func(box **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
 			*box = outbox.Acknowledge(*box, c.id, c.to)
-			outbox.Describe(evaluation, *box, c.Clock.Now())
+			// A failure that another courier reported may still stand.
+			if len((*box).Pending) == 0 || c.reported != "" {
+				outbox.Describe(evaluation, *box, c.Clock.Now())
+			}
 			return true
 		})
 		if err == nil || !pause(ctx, backoff()) {
@@ -126,9 +129,10 @@ func (c *courier) report(ctx context.Context, failure *delivery.Failure) {
 	}
 }
 
-// change edits the holder, if the event is still pending there.
+// change edits the holder, if the event is still pending there. Stopping the
+// courier does not cut that short: the write's own echo stops it.
 func (c *courier) change(ctx context.Context, change func(**v1alpha1.Outbox, *v1alpha1.Evaluation) bool) (err error) {
-	c.holder, err = c.edit(ctx, c.holder, func(h holder) bool {
+	c.holder, err = c.edit(c.running, c.holder, func(h holder) bool {
 		_, box, evaluation := parts(h)
 		return slices.ContainsFunc(pending(h), func(e v1alpha1.Event) bool { return e.ID == c.id }) && change(box, evaluation)
 	})

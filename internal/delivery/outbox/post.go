@@ -27,7 +27,7 @@ func Post(status *v1alpha1.ReviewItemStatus, tell admission.Tell, scope *admissi
 	box := item.Status.Delivery
 
 	if !admitted(status) {
-		if t := heldTask(tell.Item, scope, receiver); t != nil {
+		if t := heldTask(tell.Item, tell.Status.State.Final(), scope, receiver); t != nil {
 			eventType, reason := endOf(status, t.scope)
 			box = add(box, t.event(eventType, reason, now))
 		}
@@ -82,17 +82,20 @@ func endOf(status *v1alpha1.ReviewItemStatus, admittedIn v1alpha1.Scope) (v1alph
 }
 
 // heldTask returns the task that a receiver may have for an item, or nil.
-func heldTask(item *admission.Item, scope *admission.Scope, receiver *v1alpha1.Receiver) *task {
+func heldTask(item *admission.Item, final bool, scope *admission.Scope, receiver *v1alpha1.Receiver) *task {
 	obj := translate.ItemObject(item)
 	switch box := obj.Status.Delivery; {
 	case box != nil && box.Receiver != nil && admitted(&obj.Status):
 		return taskOf(obj, &obj.Status, cmp.Or(receiver, box.Receiver))
-	case obj.Status.State == "":
-		// It may have been created again, and a receiver told of its namesake.
-		ref := admission.Ref{Item: item.Name, Revision: item.Revision}
-		return reservedTask(ref, scope, receiver, func(r *admission.Reservation) bool { return r.For(item) })
+	case box != nil || admitted(&obj.Status):
+		return nil
 	}
-	return nil
+	// It may have been created again, and a receiver told of its namesake.
+	if other, ok := scope.Elsewhere[item.Name]; ok && final {
+		scope, receiver = &admission.Scope{Name: other.Window.Scope, Windows: []*admission.Window{other.Window}}, nil
+	}
+	ref := admission.Ref{Item: item.Name, Revision: item.Revision}
+	return reservedTask(ref, scope, receiver, func(r *admission.Reservation) bool { return r.For(item) })
 }
 
 // replacedOrphan returns the deleted older revision that a tell ends, or nil.

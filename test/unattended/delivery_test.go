@@ -1,0 +1,276 @@
+package unattended
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	testclock "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/controller/delivery"
+)
+
+const admitted = "admitted RESERVED"
+
+var _ = Describe("Delivery", func() {
+	var (
+		t           team
+		tool, other *receiver
+		clock       *testclock.FakeClock
+		o           *operator
+		tomorrow    = string(v1alpha1.NewTime(march.Add(24 * time.Hour)))
+	)
+	BeforeEach(func() {
+		t, tool, other, clock = newTeam(), newReceiver(), newReceiver(), testclock.NewFakeClock(march)
+		o = &operator{clock: clock, namespaces: []string{t.namespace}, delivery: delivery.Options{
+			Allow: allowing(tool, other), FirstRetry: 10 * time.Millisecond, Timeout: time.Minute,
+		}}
+		DeferCleanup(func() {
+			o.stop()
+			tool.Close()
+			other.Close()
+		})
+	})
+	start := func(units int32, receiver *v1alpha1.Receiver) {
+		create(t.secret(), t.schedule("docs", units, receiver))
+		o.start()
+		Eventually(t.windows).Should(ContainElement(HaveField("Status.Capacity", BeEquivalentTo(units))))
+	}
+	setReceiver := func(url string) {
+		patch(t.schedule("docs", 0, nil), `{"spec": {"template": {"delivery": {"url": %q, "secretName": "signing"}}}}`, url)
+	}
+
+	It("tells of admissions and of each kind of end, and of nothing that was only held", func() {
+		start(5, tool.spec())
+		for _, name := range []string{"done", "dropped", "later", "moved", "draft"} {
+			t.admit(name, name)
+		}
+		create(t.item("held", ""), t.transition("held", "Cancel", ""))
+		Eventually(func() any { return t.get("held").Status.State }).Should(Equal(v1alpha1.StateCancelled))
+		create(t.transition("done", "Complete", ""), t.transition("dropped", "Cancel", ""),
+			t.transition("later", "Defer", tomorrow), t.transition("moved", "Reassign", "elsewhere"), t.item("redraft", "draft"))
+
+		for item, end := range map[string]string{
+			"done": "completed COMPLETED", "dropped": "withdrawn CANCELLED", "later": "withdrawn DEFERRED",
+			"moved": "withdrawn REASSIGNED", "draft": "withdrawn SUPERSEDED",
+		} {
+			Eventually(tool.heard(item)).Should(Equal(admitted+", "+end), item)
+		}
+		clock.Step(24 * time.Hour)
+		Eventually(tool.heard("later")).Should(Equal(admitted + ", withdrawn DEFERRED, " + admitted))
+		Eventually(tool.tasks).Should(ConsistOf("docs/later", "docs/redraft"))
+		Expect(tool.list.Tasks()[0].Content.URI).To(Equal("https://example.org/later"))
+		Expect(tool.heard("redraft")()).To(Equal(admitted), "a rollover is no event")
+		Expect(tool.heard("held")()).To(BeEmpty())
+		Eventually(t.delivered("later")).Should(HavePrefix("DELIVERED"))
+	})
+
+	It("costs one write and one request for each event", func() {
+		start(20, tool.spec())
+		for i := range 20 {
+			create(t.item(fmt.Sprint("i", i), ""))
+		}
+		Eventually(t.items).Should(And(HaveLen(20), HaveEach(HaveField("Status.Conditions", ContainElement(HaveField("Reason", "DELIVERED"))))))
+		Eventually(o.itemWrites.Load).Should(BeEquivalentTo(40))
+		Expect(tool.requests.Load()).To(BeEquivalentTo(20))
+	})
+
+	It("costs nothing while it is unset, and then tells of work that is admitted already", func() {
+		start(5, nil)
+		t.admit("a", "")
+		Eventually(o.itemWrites.Load).Should(BeEquivalentTo(1))
+		Expect(t.get("a").Status.Delivery).To(BeNil())
+		for selector := range o.secretRequests.Range {
+			Fail(fmt.Sprint("it read Secrets: ", selector))
+		}
+		setReceiver(tool.URL)
+		Eventually(tool.tasks).Should(ConsistOf("docs/a"))
+	})
+
+	It("follows a changed URL, with the pending events and the admitted work", func() {
+		start(5, tool.spec())
+		t.admit("sent", "")
+		Eventually(t.delivered("sent")).Should(HavePrefix("DELIVERED"))
+		tool.be(hanging)
+		t.admit("stuck", "")
+		setReceiver(other.URL)
+		Eventually(other.tasks).Should(ConsistOf("docs/sent", "docs/stuck"))
+		Eventually(t.undelivered).Should(BeZero())
+	})
+
+	It("still tells of an end after a rollover into a window without a receiver", func() {
+		start(5, tool.spec())
+		tool.be(failing)
+		t.admit("a", "")
+		patch(t.schedule("docs", 0, nil), `{"spec": {"template": {"delivery": null}}}`)
+		clock.Step(24 * time.Hour)
+		Eventually(t.windows).Should(ContainElement(And(HaveField("Spec.Delivery", BeNil()), HaveField("Status.Reservations", ContainElement(HaveField("From", Not(BeEmpty())))))))
+		create(t.transition("a", "Complete", ""))
+		Eventually(t.ledger).Should(BeEmpty())
+		tool.be(healthy)
+		Eventually(tool.heard("a")).Should(Equal(admitted + ", completed COMPLETED"))
+	})
+
+	It("lets a receiver that hangs hold up neither admission nor another scope", func() {
+		tool.be(hanging)
+		o.delivery.Timeout = time.Hour
+		create(t.schedule("api", 5, other.spec()))
+		start(30, tool.spec())
+		for i := range 30 {
+			create(t.item(fmt.Sprint("i", i), ""))
+		}
+		Eventually(func() float64 { return o.gauge("reviewbudget_undelivered_events") }).Should(BeEquivalentTo(30))
+		Expect(o.gauge("reviewbudget_oldest_undelivered_timestamp_seconds")).To(BeEquivalentTo(march.Unix()))
+		create(t.transition("i0", "Reassign", "api"))
+		Eventually(other.tasks).Should(ConsistOf("api/i0"))
+		Eventually(tool.requests.Load).Should(BeEquivalentTo(8))
+	})
+
+	It("ends an orphan's task, however its reservation ends", func() {
+		start(9, tool.spec())
+		for _, name := range []string{"done", "later", "replaced", "abandoned", "back"} {
+			t.admit(name, name)
+			Eventually(t.delivered(name)).Should(HavePrefix("DELIVERED"))
+			t.orphan(name)
+		}
+		tool.be(failing)
+		tooLarge := t.item("too-large", "abandoned")
+		tooLarge.Spec.Cost = 50
+		create(t.transition("done", "Complete", ""), t.transition("later", "Defer", tomorrow), t.item("newer", "replaced"), tooLarge)
+		Eventually(func() any { return t.get("too-large").Status.State }).Should(Equal(v1alpha1.StateHold))
+		create(t.transition("too-large", "Cancel", ""))
+		t.admit("back", "back")
+		Eventually(t.ledger).Should(ConsistOf("docs/newer", "docs/back"))
+		clock.Step(24 * time.Hour)
+		t.admit("later", "later")
+
+		tool.be(healthy)
+		Eventually(tool.heard("later")).Should(Equal(admitted + ", withdrawn DEFERRED, " + admitted))
+		Eventually(tool.tasks).Should(ConsistOf("docs/newer", "docs/back", "docs/later"))
+		Eventually(t.delivered("back")).Should(HavePrefix("DELIVERED"))
+		Expect(tool.heard("back")()).To(Equal(admitted), "an item that is created again has the same event")
+		Expect(tool.heard("done")()).To(Equal(admitted + ", completed COMPLETED"))
+	})
+
+	It("says what is wrong with the Secret, reads it only by its label, and resumes", func() {
+		create(t.schedule("docs", 5, tool.spec()))
+		o.start()
+		secret := t.secret()
+		secret.Labels = nil
+		create(secret)
+		t.admit("a", "")
+		Eventually(t.delivered("a")).Should(Equal(
+			"SECRET_MISSING: This namespace has no Secret signing with the label reviewbudget.io/delivery=true. Delivery resumes once it has."))
+		patch(secret, `{"metadata": {"labels": {%q: "true"}}, "stringData": {"secret": "hunter2"}}`, v1alpha1.LabelDelivery)
+		Eventually(t.delivered("a")).Should(And(HavePrefix("SECRET_INVALID"), Not(ContainSubstring("hunter2"))))
+		Expect(tool.requests.Load()).To(BeZero())
+
+		patch(secret, `{"stringData": {"secret": %q}}`, signingKey)
+		Eventually(t.delivered("a")).Should(HavePrefix("DELIVERED"))
+		Eventually(func() float64 { return o.gauge("reviewbudget_undelivered_events") }).Should(BeZero())
+		for selector := range o.secretRequests.Range {
+			Expect(selector).To(Equal("reviewbudget.io/delivery=true"))
+		}
+	})
+
+	It("calls nobody by default", func() {
+		o.delivery.Allow = nil
+		start(5, tool.spec())
+		t.admit("a", "")
+		Eventually(t.delivered("a")).Should(And(HavePrefix("DESTINATION_NOT_ALLOWED"), ContainSubstring("--delivery-allow")))
+		Expect(tool.requests.Load()).To(BeZero())
+	})
+
+	It("honours Retry-After", func() {
+		arrivals := make(chan time.Time, 2)
+		tool.be(func(w http.ResponseWriter, r *http.Request, accept func() int) {
+			if arrivals <- time.Now(); len(arrivals) == 2 {
+				healthy(w, r, accept)
+				return
+			}
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+		})
+		start(5, tool.spec())
+		t.admit("a", "")
+		Eventually(tool.tasks).Should(HaveLen(1))
+		first := <-arrivals
+		Expect(<-arrivals).To(BeTemporally(">=", first.Add(time.Second)))
+	})
+
+	It("keeps a finished item from deletion and pruning until its events are delivered", func() {
+		tool.be(failing)
+		start(5, tool.spec())
+		t.admit("a", "")
+		create(t.transition("a", "Complete", ""))
+		Eventually(t.ledger).Should(BeEmpty())
+		Eventually(t.delivered("a")).Should(ContainSubstring("answered 500"))
+		Expect(cluster.Client.Delete(ctx, t.item("a", ""))).To(MatchError(ContainSubstring("kubectl annotate reviewitems a")))
+
+		tooLarge := t.item("never-admitted", "")
+		tooLarge.Spec.Cost = 50
+		create(tooLarge, t.transition("never-admitted", "Cancel", ""))
+		Eventually(func() any { return t.get("never-admitted").Status.State }).Should(Equal(v1alpha1.StateCancelled))
+		patch(t.schedule("docs", 0, nil), `{"spec": {"retainFinished": "1h"}}`)
+		anHourLater := func() []v1alpha1.ReviewItem {
+			clock.Step(time.Hour)
+			return t.items()
+		}
+		Eventually(anHourLater).WithPolling(100 * time.Millisecond).Should(ConsistOf(HaveField("ObjectMeta.Name", "a")))
+		tool.be(healthy)
+		Eventually(anHourLater).WithPolling(100 * time.Millisecond).Should(BeEmpty())
+		Expect(tool.heard("a")()).To(Equal(admitted + ", completed COMPLETED"))
+	})
+
+	It("leaves the task list equal to the ledger, though the receiver misbehaves and the operator restarts", func() {
+		faults, turn := []fault{failing, healthy, hanging, losingItsAnswer, healthy, tooLate, losingItsAnswer}, atomic.Int64{}
+		tool.be(func(w http.ResponseWriter, r *http.Request, accept func() int) {
+			faults[int(turn.Add(1))%len(faults)](w, r, accept)
+		})
+		o.delivery.Timeout = 150 * time.Millisecond
+		create(t.schedule("api", 10, tool.spec()), t.schedule("quiet", 10, nil))
+		start(25, tool.spec())
+
+		random := rand.New(rand.NewPCG(7, 7))
+		for round := range 8 {
+			var batch []client.Object
+			for i := range 10 {
+				batch = append(batch, t.item(fmt.Sprintf("i%d-%d", round, i), fmt.Sprint(random.IntN(50))))
+				item := fmt.Sprintf("i%d-%d", random.IntN(round+1), random.IntN(10))
+				switch action := []v1alpha1.Action{"Complete", "Cancel", "Defer", "Reassign"}[random.IntN(4)]; {
+				case round == 0:
+				case action == "Reassign":
+					batch = append(batch, t.transition(item, action, []string{"docs", "api", "quiet"}[random.IntN(3)]))
+				default:
+					batch = append(batch, t.transition(item, action, string(v1alpha1.NewTime(clock.Now().Add(time.Hour)))))
+				}
+			}
+			create(batch...)
+			if round%2 == 1 {
+				o.stop()
+				clock.Step(13 * time.Hour)
+				o.start()
+			}
+			Eventually(func() int { return t.undecided(batch...) }).Should(BeZero())
+		}
+
+		Eventually(func(g Gomega) {
+			g.Expect(t.undelivered()).To(BeZero())
+			ledger := slices.DeleteFunc(t.ledger(), func(entry string) bool { return entry[:5] == "quiet" })
+			g.Expect(len(ledger)).To(BeNumerically(">", 10))
+			g.Expect(tool.tasks()).To(ConsistOf(ledger))
+		}).Should(Succeed())
+		// An end comes first if a restart fell between the reservation and telling the item.
+		for _, item := range t.items() {
+			Expect(tool.heard(item.Name)()).To(MatchRegexp(`^((completed|withdrawn) \w+(, |$))?(admitted \w+, withdrawn \w+(, |$))*(admitted \w+(, completed \w+)?)?$`), item.Name)
+		}
+		Expect(tool.requests.Load()).To(BeNumerically(">", 150))
+	})
+})

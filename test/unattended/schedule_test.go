@@ -1,0 +1,107 @@
+package unattended
+
+import (
+	"os"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	testclock "k8s.io/utils/clock/testing"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+)
+
+var _ = Describe("A schedule", func() {
+	var (
+		t     team
+		clock *testclock.FakeClock
+		o     *operator
+	)
+	BeforeEach(func() {
+		t, clock = newTeam(), testclock.NewFakeClock(march)
+		o = &operator{clock: clock, namespaces: []string{t.namespace}}
+		o.start()
+		DeferCleanup(func() { o.stop() })
+	})
+	status := func() (status v1alpha1.ReviewScheduleStatus) {
+		for _, s := range list(t.namespace, &v1alpha1.ReviewScheduleList{}).Items {
+			status = s.Status
+		}
+		return status
+	}
+	running := func() (window v1alpha1.ReviewWindow) {
+		_ = watched.Get(ctx, client.ObjectKey{Namespace: t.namespace, Name: string(status().Window)}, &window)
+		return window
+	}
+	withCapacity := func(units int) OmegaMatcher { return HaveField("Status.Capacity", BeEquivalentTo(units)) }
+
+	It("admits work from the sample alone, and leaves its ledger when it is deleted", func() {
+		text, err := os.ReadFile(localcluster.Path("config/samples/reviewschedule.yaml"))
+		Expect(err).NotTo(HaveOccurred())
+		sample := &v1alpha1.ReviewSchedule{ObjectMeta: t.meta("")}
+		Expect(yaml.UnmarshalStrict(text, sample)).To(Succeed())
+		create(sample)
+		t.admit("a", "")
+		Eventually(func() float64 { return o.gauge("reviewbudget_roster_in_use") }).Should(BeEquivalentTo(1))
+
+		Expect(cluster.Client.Delete(ctx, sample)).To(Succeed())
+		Eventually(func() float64 { return o.gauge("reviewbudget_schedule_ready") }).Should(BeZero())
+		Eventually(t.windows).Should(And(HaveLen(2), HaveEach(HaveField("ObjectMeta.OwnerReferences", BeEmpty()))))
+		Eventually(t.ledger).Should(ConsistOf("docs/a"))
+	})
+
+	It("passes edits on without undoing a pause or touching the ledger", func() {
+		s := t.schedule("docs", 5, nil)
+		create(s)
+		t.admit("a", "")
+		Eventually(running).Should(withCapacity(5))
+		patch(&v1alpha1.ReviewWindow{ObjectMeta: t.meta(running().Name)}, `{"spec": {"mode": "Paused"}}`)
+		ten := v1alpha1.NewTime(march.Add(22 * time.Hour))
+		patch(s, `{"spec": {"schedule": "0 10 * * *", "template": {"queueLimit": 7}}}`)
+		Eventually(t.windows).Should(ConsistOf(
+			And(HaveField("Spec.Mode", v1alpha1.ModePaused), HaveField("Spec.End", Equal(ten)), HaveField("Status.Reservations", HaveLen(1))),
+			And(HaveField("Spec.Mode", v1alpha1.ModeEnforce), HaveField("Spec.Start", Equal(ten)), HaveField("Spec.QueueLimit", BeEquivalentTo(7)))))
+	})
+
+	It("gives way to a person's snapshot until that is deleted, and says so", func() {
+		create(t.schedule("docs", 5, nil))
+		Eventually(running).Should(withCapacity(5))
+		mine := &v1alpha1.CapacitySnapshot{ObjectMeta: t.meta("mine"), Spec: v1alpha1.CapacitySnapshotSpec{
+			Scope: "docs", Window: status().Window, Capacity: 8, CapturedAt: v1alpha1.NewTime(march.Add(-time.Hour)), Owner: "dana",
+		}}
+		create(mine)
+		Eventually(running).Should(withCapacity(8))
+		Eventually(func() string { return condition(status().Evaluation, v1alpha1.ConditionRosterInUse) }).Should(HavePrefix("OUTRANKED: Snapshot mine"))
+		Expect(cluster.Client.Delete(ctx, mine)).To(Succeed())
+		Eventually(running).Should(withCapacity(5))
+		Eventually(func() string { return condition(status().Evaluation, v1alpha1.ConditionRosterInUse) }).Should(HavePrefix("IN_USE"))
+	})
+
+	It("is refused at apply time for a bad cron line, zone or URL", func() {
+		try := func(change func(*v1alpha1.ReviewScheduleSpec)) func() error {
+			s := t.schedule("docs", 5, nil)
+			change(&s.Spec)
+			return func() error { return cluster.Client.Create(ctx, s.DeepCopy(), client.DryRunAll) }
+		}
+		for _, line := range []string{"0 25 * * *", "0 9 * *", "0 0 31 2 *", "@every 5m", "TZ=UTC 0 9 * * *"} {
+			Eventually(try(func(s *v1alpha1.ReviewScheduleSpec) { s.Schedule = line })).Should(MatchError(ContainSubstring("spec.schedule")), line)
+		}
+		Expect(try(func(s *v1alpha1.ReviewScheduleSpec) { s.TimeZone = "Europe/Berln" })()).To(MatchError(ContainSubstring("spec.timeZone")))
+		for verdict, urls := range map[OmegaMatcher][]string{
+			MatchError(ContainSubstring("spec.template.delivery.url")): {
+				"", "example.org", "/events", "ftp://example.org", "https://", "https://u:p@example.org", "https://example.org/#a",
+				"https://example.org:99999", "https://example.org/a b", "https://example.org/%zz",
+			},
+			Succeed(): {"https://example.org", "http://tool.ns.svc:8080/a/b?c=d@e", "http://[2001:db8::1]:80/"},
+		} {
+			for _, text := range urls {
+				Expect(try(func(s *v1alpha1.ReviewScheduleSpec) {
+					s.Template.Delivery = &v1alpha1.Receiver{URL: text, SecretName: "signing"}
+				})()).To(verdict, text)
+			}
+		}
+	})
+})
