@@ -86,6 +86,7 @@ type SimulationSpec struct {
 
 	// seed selects the random numbers. The same spec always gives the same results.
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	// +optional
 	Seed int32 `json:"seed,omitempty"`
 

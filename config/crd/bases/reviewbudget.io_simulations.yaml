@@ -201,6 +201,7 @@ spec:
                 description: seed selects the random numbers. The same spec always
                   gives the same results.
                 format: int32
+                maximum: 2147483647
                 minimum: 0
                 type: integer
               serviceDistribution:
