@@ -205,6 +205,11 @@ type Reservation struct {
 	// +optional
 	Orphan bool `json:"orphan,omitempty"`
 
+	// carrying is true while it is being carried out of a window that consumes.
+	// If it is completed meanwhile, the successor counts it.
+	// +optional
+	Carrying bool `json:"carrying,omitempty"`
+
 	// receipt keeps the record until the item has it, so that a restart tells the same.
 	// +optional
 	Receipt *Receipt `json:"receipt,omitempty"`

@@ -41,6 +41,8 @@ type Reservation struct {
 	After    Mark
 	Override bool
 	Orphan   bool
+	// Carrying is true if a write that adds it to a later window may be on its way.
+	Carrying bool
 	// Receipt is the record that the item has yet to be told.
 	Receipt *Record
 }

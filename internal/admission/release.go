@@ -16,7 +16,7 @@ func (p *planner) release() {
 		} else {
 			over, completed = p.itemIsOver(h, enders[h.Ref])
 		}
-		if !over || h.pinned {
+		if !over || h.pinned || completed && h.Carrying {
 			p.flagOrphan(h)
 			return
 		}

@@ -35,6 +35,11 @@ func (p *planner) open() (changed bool) {
 	}
 	if b.Seal != nil { // its successor has ended or is gone
 		b.Seal, b.changed, changed = nil, true, true
+		p.eachHolding(func(h *holding) {
+			if h.book == b && h.Carrying {
+				h.change(func(r *Reservation) { r.Carrying = false })
+			}
+		})
 	}
 	return changed || !b.window.Marked
 }
@@ -42,11 +47,17 @@ func (p *planner) open() (changed bool) {
 // carry copies reservations into the current window, even over capacity.
 func (p *planner) carry() (changed bool) {
 	p.eachHolding(func(h *holding) {
-		if h.book == p.current || h.pinned || p.current.full() || p.current.window.ManualRollover && !p.askedToCarry(h) {
+		if h.book == p.current || h.pinned || p.current.full() || p.current.window.ManualRollover && !h.Carrying && !p.askedToCarry(h) {
 			return
 		}
 		carried := *h.Reservation
-		carried.From = h.firstWindow()
+		carried.From, carried.Carrying = h.firstWindow(), false
+		// This is written first. Otherwise another operator could consume it here
+		// while the copy is on its way, and the copy would be consumed too.
+		if h.book.window.Consume && !h.Carrying {
+			h.change(func(r *Reservation) { r.Carrying = true })
+			h.book.changed = true
+		}
 		p.current.add(&carried)
 		h.Reservation, h.book, changed = &carried, p.current, true
 	})

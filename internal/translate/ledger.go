@@ -49,6 +49,7 @@ func reservation(stored *v1alpha1.Reservation, bases []admission.Basis) *admissi
 		After:    mark(stored.After),
 		Override: stored.Override,
 		Orphan:   stored.Orphan,
+		Carrying: stored.Carrying,
 	}
 	if receipt := stored.Receipt; receipt != nil && int(receipt.Basis) < len(bases) {
 		r.Keys.UID = receipt.UID
@@ -114,6 +115,7 @@ func storedReservation(r *admission.Reservation) v1alpha1.Reservation {
 		After:     storedMark(r.After),
 		Override:  r.Override,
 		Orphan:    r.Orphan,
+		Carrying:  r.Carrying,
 	}
 }
 

@@ -3054,6 +3054,11 @@ spec:
                         Only a later one releases it.
                       maxLength: 30
                       type: string
+                    carrying:
+                      description: |-
+                        carrying is true while it is being carried out of a window that consumes.
+                        If it is completed meanwhile, the successor counts it.
+                      type: boolean
                     class:
                       description: class is the item's class.
                       maxLength: 32
@@ -3454,6 +3459,7 @@ spec:
                 description: seed selects the random numbers. The same spec always
                   gives the same results.
                 format: int32
+                maximum: 2147483647
                 minimum: 0
                 type: integer
               serviceDistribution:

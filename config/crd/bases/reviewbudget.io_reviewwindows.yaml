@@ -611,6 +611,11 @@ spec:
                         Only a later one releases it.
                       maxLength: 30
                       type: string
+                    carrying:
+                      description: |-
+                        carrying is true while it is being carried out of a window that consumes.
+                        If it is completed meanwhile, the successor counts it.
+                      type: boolean
                     class:
                       description: class is the item's class.
                       maxLength: 32
