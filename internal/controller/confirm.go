@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -11,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
@@ -28,6 +30,9 @@ func (c *cycle) confirm(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := c.confirmTransitions(ctx); err != nil {
+		return err
+	}
 	if confirm.SnapshotsOf != "" {
 		return c.confirmSnapshots(ctx, confirm.SnapshotsOf)
 	}
@@ -40,6 +45,21 @@ func (c *cycle) confirmWindows(ctx context.Context) error {
 		planned[w.Name] = translate.WindowObject(w)
 	}
 	return c.confirmList(ctx, planned, &v1alpha1.ReviewWindowList{}, client.MatchingFields{v1alpha1.FieldSpecScope: c.key.Name})
+}
+
+// confirmTransitions keeps finished work finished when it is created again. Its
+// end may have been another operator's work, and not be in this one's cache yet.
+func (c *cycle) confirmTransitions(ctx context.Context) error {
+	again := slices.DeleteFunc(slices.Clone(c.plan.Admissions), func(tell admission.Tell) bool {
+		return !c.mirror.WasDeleted(client.ObjectKey{Namespace: c.key.Namespace, Name: tell.Item.Name})
+	})
+	return each(ctx, urgentWriters, again, func(ctx context.Context, tell admission.Tell) error {
+		planned := map[string]client.Object{}
+		for _, t := range c.scope.Transitions[tell.Item.Name] {
+			planned[t.Name] = translate.TransitionObject(t)
+		}
+		return c.confirmList(ctx, planned, &v1alpha1.ReviewTransitionList{}, client.MatchingFields{v1alpha1.FieldSpecItem: tell.Item.Name})
+	})
 }
 
 // confirmSnapshots makes a capacity cut apply to every item created after it.

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,9 +29,14 @@ import (
 // Key names a scope by its namespace and name.
 type Key = types.NamespacedName
 
+// rememberedDeletions bounds the memory that WasDeleted takes.
+const rememberedDeletions = 10_000
+
 // Mirror is safe for concurrent use.
 type Mirror struct {
 	handlers []toolscache.ResourceEventHandlerRegistration
+	// deleted has the namespace and name of the items that were deleted last.
+	deleted *lru.Cache
 
 	mu         sync.RWMutex
 	namespaces map[string]*namespace
@@ -54,7 +60,7 @@ func keyOf(obj client.Object) objectKey { return objectKey{reflect.TypeOf(obj), 
 
 // New returns a mirror that fills once the informers start.
 func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
-	m := &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}}
+	m := &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}, deleted: lru.New(rememberedDeletions)}
 	handler := toolscache.ResourceEventHandlerFuncs{
 		AddFunc:    m.watchedChange,
 		UpdateFunc: func(_, obj any) { m.watchedChange(obj) },
@@ -122,6 +128,26 @@ func (m *Mirror) Gather(key Key) (scope *admission.Scope) {
 	return scope
 }
 
+// WasDeleted reports whether an earlier item of this name is known to have been deleted.
+func (m *Mirror) WasDeleted(item types.NamespacedName) bool {
+	_, deleted := m.deleted.Get(item)
+	return deleted
+}
+
+func (m *Mirror) noteDeletion(obj client.Object) {
+	if _, isItem := obj.(*v1alpha1.ReviewItem); isItem {
+		m.deleted.Add(client.ObjectKeyFromObject(obj), nil)
+	}
+}
+
+// put also notes a namesake that gives way, whose deletion no watch has shown.
+func (m *Mirror) put(n *namespace, obj client.Object) (scopes []string) {
+	if known := n.Get(obj); known != nil && known.GetUID() != obj.GetUID() {
+		m.noteDeletion(obj)
+	}
+	return n.Put(obj)
+}
+
 // Learn takes in an object that the reconcile of a scope has written or read
 // live. It wakes the other scopes that this bears on.
 func (m *Mirror) Learn(by Key, obj client.Object) {
@@ -134,16 +160,17 @@ func (m *Mirror) Learn(by Key, obj client.Object) {
 	}
 	if known := n.Get(obj); known == nil || newer(obj.GetResourceVersion(), known.GetResourceVersion()) {
 		n.ahead[key] = true
-		m.notify(by.Namespace, n.Put(obj), &by)
+		m.notify(by.Namespace, m.put(n, obj), &by)
 	}
 }
 
-// Forget takes out an object that the reconcile of a scope has found to be gone.
+// Forget takes out a version that the reconcile of a scope has found to be gone.
+// A later version stays: the object may only have left the list that was read.
 func (m *Mirror) Forget(by Key, obj client.Object) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if n := m.namespaces[by.Namespace]; n != nil {
-		if known := n.Get(obj); known != nil && known.GetUID() == obj.GetUID() {
+		if known := n.Get(obj); known != nil && known.GetResourceVersion() == obj.GetResourceVersion() {
 			m.remove(n, obj, &by)
 		}
 	}
@@ -165,7 +192,7 @@ func (m *Mirror) watchedChange(event any) {
 	}
 	delete(n.ahead, key)
 	// An echo is put too, so that the mirror shares the informer's copy.
-	if scopes := n.Put(obj); known == nil || known.GetResourceVersion() != version {
+	if scopes := m.put(n, obj); known == nil || known.GetResourceVersion() != version {
 		m.notify(obj.GetNamespace(), scopes, nil)
 	}
 }
@@ -189,6 +216,7 @@ func (m *Mirror) watchedDeletion(event any) {
 
 func (m *Mirror) remove(n *namespace, obj client.Object, by *Key) {
 	delete(n.ahead, keyOf(obj))
+	m.noteDeletion(obj)
 	m.notify(obj.GetNamespace(), n.Remove(obj), by)
 	if n.Empty() {
 		delete(m.namespaces, obj.GetNamespace())
