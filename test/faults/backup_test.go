@@ -1,0 +1,103 @@
+package faults
+
+import (
+	"strings"
+	"time"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+)
+
+// A backup is a namespace's objects, in the order in which they are to be restored.
+type backup []unstructured.Unstructured
+
+// backUp lists as Velero restores by default: by resource, and within it by name.
+func (r *rig) backUp() (b backup) {
+	for _, kind := range []string{"CapacitySnapshot", "ReviewItem", "ReviewTransition", "ReviewWindow"} {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
+		must(r.t, r.client.List(r.t.Context(), list))
+		b = append(b, list.Items...)
+	}
+	return b
+}
+
+// restore does what Velero does. It keeps only an object's name, labels and
+// annotations, and creates it, which drops its status. For the kinds in
+// withStatus it then writes the status over whatever is there. The operator is
+// running, since the webhook has to be, and has answered before that write.
+func (r *rig) restore(b backup, withStatus string) {
+	for _, saved := range b {
+		object := &unstructured.Unstructured{Object: map[string]any{"spec": saved.Object["spec"]}}
+		object.SetGroupVersionKind(saved.GroupVersionKind())
+		object.SetName(saved.GetName())
+		object.SetLabels(saved.GetLabels())
+		object.SetAnnotations(saved.GetAnnotations())
+		r.create(object)
+		if !strings.Contains(withStatus, saved.GetKind()) {
+			continue
+		}
+		read := func() error { return r.client.Get(r.t.Context(), client.ObjectKeyFromObject(object), object) }
+		for deadline := time.Now().Add(100 * time.Millisecond); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+			must(r.t, read())
+			if generation, _, _ := unstructured.NestedInt64(object.Object, "status", "observedGeneration"); generation > 0 {
+				break
+			}
+		}
+		must(r.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+			must(r.t, read())
+			object.Object["status"] = saved.Object["status"]
+			return r.client.Status().Update(r.t.Context(), object)
+		}))
+	}
+}
+
+// liveALife leaves an item in each standing. The names run against the order of
+// creation, so a restore by name reverses the line and the revisions.
+func (r *rig) liveALife() {
+	submit := func(i *v1alpha1.ReviewItem, want string) *v1alpha1.ReviewItem {
+		r.create(i)
+		r.awaitStanding(want, i.Name)
+		return i
+	}
+	decide := func(t *v1alpha1.ReviewTransition, want string) {
+		r.create(t)
+		r.awaitStanding(want, string(t.Spec.Item))
+	}
+	revision := func(name string, cost int) *v1alpha1.ReviewItem {
+		i := item(name, cost)
+		i.Spec.Subject, i.Spec.Revision = "acme/docs#123", v1alpha1.Revision(name)
+		return i
+	}
+	past, current := window("z-past"), window("a-current")
+	current.Spec.Start, current.Spec.CompletedWork, current.Spec.OvertakeFor = in(-time.Minute), v1alpha1.CompletedWorkConsume, "0s"
+	r.create(past, snapshot(past, 5))
+	submit(item("z-carried", 2), "ADMITTED")
+	r.create(current, snapshot(current, 7))
+	r.awaitRest()
+
+	decide(transition(submit(item("y-completed", 1), "ADMITTED"), v1alpha1.ActionComplete), "COMPLETED")
+	decide(transition(submit(item("x-cancelled", 1), "ADMITTED"), v1alpha1.ActionCancel), "CANCELLED")
+	deferral := transition(submit(item("w-deferred", 1), "ADMITTED"), v1alpha1.ActionDefer)
+	deferral.Spec.Until = in(time.Hour)
+	decide(deferral, "HOLD DEFERRED")
+	submit(revision("v-first-draft", 1), "ADMITTED")
+	submit(revision("u-second-draft", 1), "ADMITTED")
+	submit(revision("t-third-draft", 2), "ADMITTED")
+	orphan := item("s-orphan", 1)
+	orphan.ObjectMeta = metav1.ObjectMeta{Name: orphan.Name, Annotations: map[string]string{v1alpha1.AnnotationAllowDelete: "true"}}
+	must(r.t, r.client.Delete(r.t.Context(), submit(orphan, "ADMITTED")))
+	r.awaitRest()
+	submit(item("r-fills", 1), "ADMITTED")
+	submit(item("q-next-in-line", 1), "HOLD")
+	submit(item("p-last-in-line", 1), "HOLD")
+	decide(transition(submit(item("o-overridden", 1), "HOLD"), v1alpha1.ActionOverride), "ADMITTED OVERRIDE")
+	r.awaitRest()
+	r.Expect(get(r, current).Status).To(And(HaveField("Used", BeEquivalentTo(8)), HaveField("Consumed", BeEquivalentTo(1))))
+	r.expectNoViolation()
+}

@@ -1,0 +1,196 @@
+// Package checker owns the verdict on a history. It knows the stored objects and
+// the documented rules, and shares no code with the operator's decisions, so a
+// mistake there is not repeated here.
+//
+// It allows three things that the design allows, each of which reserves too much
+// for a moment and never too little:
+//
+//   - a reservation for an item that has ended or left, made from a stale view;
+//     the item must not be told, and the units must not be consumed again
+//   - a carried reservation that is still in its sealed window too
+//   - a replaced revision that says ADMITTED while its successor's reservation names it
+package checker
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/test/faults/history"
+)
+
+// Rule is a promise that a history can break.
+type Rule string
+
+// The rules.
+const (
+	WithinLimits    Rule = "an admission is within the limits in force"
+	CurrentCapacity Rule = "an admission goes by the current snapshot"
+	OneLedger       Rule = "a scope has one ledger that takes additions"
+	AddsUp          Rule = "a ledger's totals and version follow from its reservations"
+	Backed          Rule = "an item that says ADMITTED has a reservation"
+	NotLost         Rule = "work ends or leaves only for a transition or a newer revision"
+	CountedOnce     Rule = "completed work is consumed once"
+	Final           Rule = "an end is final"
+	Replays         Rule = "a record replays to its decision"
+	Delivered       Rule = "the receiver gets each admission and its end, in that order"
+	Converges       Rule = "everything comes to rest once the faults stop"
+)
+
+// Violation is one broken promise.
+type Violation struct {
+	Rule     Rule
+	Revision int64
+	// About is the name of the item or window.
+	About  string
+	Detail string
+}
+
+func (v Violation) String() string {
+	return fmt.Sprintf("revision %d breaks %q: %s %s", v.Revision, v.Rule, v.About, v.Detail)
+}
+
+// Checker follows one namespace. It is not safe for concurrent use.
+type Checker struct {
+	// Violations is what has been found so far.
+	Violations []Violation
+	// Seen counts what the history has exercised, so that an idle run cannot pass.
+	Seen map[string]int
+
+	revision int64
+	windows  map[string]*window
+	items    map[string]*v1alpha1.ReviewItem
+	works    map[workID]*work
+	grants   map[grantID]*grant
+	// subjects has the revisions of each piece of work, in the order of their creation.
+	subjects map[subjectID][]*work
+	snapshots
+
+	delivering map[v1alpha1.Scope]bool
+	// posted has the events that an outbox has had, and accepted those that the receiver has.
+	posted, accepted map[string]bool
+}
+
+type window struct {
+	*v1alpha1.ReviewWindow
+	revision int64
+}
+
+type workID struct{ item, revision string }
+
+type subjectID struct {
+	submitter v1alpha1.Party
+	subject   string
+}
+
+// A work is all that is known of one item, across its deletion and re-creation.
+type work struct {
+	spec        v1alpha1.ReviewItemSpec
+	created     int64
+	creations   int
+	transitions []*v1alpha1.ReviewTransition
+	// ended is set once an object of it has said COMPLETED or CANCELLED.
+	ended    v1alpha1.ItemState
+	consumed bool
+}
+
+// New returns a checker for a namespace that is empty.
+func New() *Checker {
+	return &Checker{
+		Seen:       map[string]int{},
+		windows:    map[string]*window{},
+		items:      map[string]*v1alpha1.ReviewItem{},
+		works:      map[workID]*work{},
+		grants:     map[grantID]*grant{},
+		subjects:   map[subjectID][]*work{},
+		delivering: map[v1alpha1.Scope]bool{},
+		posted:     map[string]bool{},
+		accepted:   map[string]bool{},
+		snapshots:  snapshots{byName: map[string]*v1alpha1.CapacitySnapshot{}, eras: map[v1alpha1.Name][]era{}},
+	}
+}
+
+// Observe checks the next event.
+func (c *Checker) Observe(e history.Event) {
+	c.revision = e.Revision
+	c.Seen["stored versions"]++
+	switch o := e.Object.(type) {
+	case *v1alpha1.ReviewWindow:
+		c.observeWindow(o, e.Deleted)
+	case *v1alpha1.CapacitySnapshot:
+		c.snapshots.observe(o, e)
+	case *v1alpha1.ReviewItem:
+		c.observeItem(o, e.Deleted)
+	case *v1alpha1.ReviewTransition:
+		if !e.Deleted {
+			c.observeTransition(o)
+		}
+	}
+}
+
+// Broke reports whether a rule has been broken.
+func (c *Checker) Broke(rule Rule) bool {
+	return slices.ContainsFunc(c.Violations, func(v Violation) bool { return v.Rule == rule })
+}
+
+func (c *Checker) fail(rule Rule, about, format string, args ...any) {
+	c.Violations = append(c.Violations, Violation{rule, c.revision, about, fmt.Sprintf(format, args...)})
+}
+
+func (c *Checker) work(item, revision string) *work {
+	id := workID{item, revision}
+	if c.works[id] == nil {
+		c.works[id] = &work{}
+	}
+	return c.works[id]
+}
+
+func (c *Checker) workOf(item *v1alpha1.ReviewItem) *work {
+	return c.work(item.Name, string(item.Spec.Revision))
+}
+
+// itemOf returns the object that a reservation is for, or nil if that is gone.
+func (c *Checker) itemOf(r v1alpha1.Reservation) *v1alpha1.ReviewItem {
+	if item := c.items[r.Item]; item != nil && string(item.Spec.Revision) == r.Revision {
+		return item
+	}
+	return nil
+}
+
+// reserved returns the windows of a scope that have a reservation that matches.
+func (c *Checker) reserved(scope v1alpha1.Scope, match func(*window, v1alpha1.Reservation) bool) (windows []*window) {
+	for _, w := range c.windows {
+		if w.Spec.Scope == scope && slices.ContainsFunc(w.Status.Reservations, func(r v1alpha1.Reservation) bool { return match(w, r) }) {
+			windows = append(windows, w)
+		}
+	}
+	return windows
+}
+
+// first returns the first transition with one of the actions, or nil.
+func (w *work) first(actions ...v1alpha1.Action) *v1alpha1.ReviewTransition {
+	for _, t := range w.transitions {
+		if slices.Contains(actions, t.Spec.Action) {
+			return t
+		}
+	}
+	return nil
+}
+
+// newer returns the revisions of the same subject that were created after it.
+func (c *Checker) newer(w *work) []*work {
+	if w.spec.Subject == "" {
+		return nil
+	}
+	family := c.subjects[subjectID{w.spec.Submitter, w.spec.Subject}]
+	return family[slices.Index(family, w)+1:]
+}
+
+func isFinal(state v1alpha1.ItemState) bool {
+	return state == v1alpha1.StateCompleted || state == v1alpha1.StateCancelled || state == v1alpha1.StateSuperseded
+}
+
+func seconds(t v1alpha1.Time) int64 {
+	parsed, _ := t.Parse() // An unset time is before all others.
+	return parsed.Unix()
+}

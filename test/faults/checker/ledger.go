@@ -1,0 +1,165 @@
+package checker
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+)
+
+// A grantID identifies a reservation, also once it has been carried.
+type grantID struct {
+	item    string
+	window  v1alpha1.Name
+	version v1alpha1.Count
+}
+
+// A grant is what was true when a reservation was first written.
+type grant struct {
+	cost   v1alpha1.Cost
+	record record
+}
+
+func (w *window) idOf(r v1alpha1.Reservation) grantID {
+	return grantID{r.Item, cmp.Or(r.From, v1alpha1.Name(w.Name)), r.Version}
+}
+
+func grantOf(item *v1alpha1.ReviewItem) grantID {
+	if r := item.Status.Record; r != nil && r.Decision != v1alpha1.DecisionHold {
+		return grantID{item.Name, r.Window, r.LedgerVersion}
+	}
+	return grantID{}
+}
+
+// A write is the difference between two versions of a window.
+type write struct {
+	was, now       *window
+	added, removed []v1alpha1.Reservation
+}
+
+func (c *Checker) observeWindow(o *v1alpha1.ReviewWindow, deleted bool) {
+	w := write{was: c.windows[o.Name], now: &window{o, c.revision}}
+	c.windows[o.Name] = w.now
+	if w.was == nil {
+		c.delivering[o.Spec.Scope] = o.Spec.Delivery != nil
+		return
+	}
+	w.added, w.removed = onlyIn(w.now, w.was), onlyIn(w.was, w.now)
+	if deleted {
+		delete(c.windows, o.Name)
+		o.Spec = w.was.Spec
+	} else {
+		c.checkTotals(w)
+	}
+	c.checkAdditions(w)
+	c.checkRemovals(w, deleted)
+}
+
+func onlyIn(a, b *window) []v1alpha1.Reservation {
+	other := map[grantID]bool{}
+	for _, r := range b.Status.Reservations {
+		other[b.idOf(r)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a.Status.Reservations), func(r v1alpha1.Reservation) bool { return other[a.idOf(r)] })
+}
+
+func (c *Checker) checkTotals(w write) {
+	status, name := &w.now.Status, w.now.Name
+	used, names := status.Consumed, map[string]bool{}
+	for _, r := range status.Reservations {
+		used += v1alpha1.Count(r.Cost)
+		if names[r.Item] {
+			c.fail(AddsUp, r.Item, "is in %s twice", name)
+		}
+		names[r.Item] = true
+		if g := c.grants[w.now.idOf(r)]; g != nil && g.cost != r.Cost {
+			c.fail(AddsUp, r.Item, "was reserved at %d and now costs %d", g.cost, r.Cost)
+		}
+	}
+	if used != status.Used || int(status.Slots) != len(status.Reservations) {
+		c.fail(AddsUp, name, "says used %d and slots %d, and has %d and %d", status.Used, status.Slots, used, len(status.Reservations))
+	}
+	if step := int(status.LedgerVersion - w.was.Status.LedgerVersion); step != len(w.added)+len(w.removed) {
+		c.fail(AddsUp, name, "moved its version by %d for %d added and %d removed", step, len(w.added), len(w.removed))
+	}
+}
+
+// replacer returns the reservation that took r's place in the same write, or nil.
+func (w write) replacer(r v1alpha1.Reservation) *v1alpha1.Reservation {
+	for i, added := range w.added {
+		if string(added.Replaces) == r.Item && added.Receipt != nil && added.Receipt.Credit > 0 && added.From == "" && added.Version > w.was.Status.LedgerVersion {
+			return &w.added[i]
+		}
+	}
+	return nil
+}
+
+func (c *Checker) checkRemovals(w write, deleted bool) {
+	// Where a stale reservation meets a completed item, either count is right.
+	var must, may v1alpha1.Count
+	var mustWorks, mayWorks []*work
+	for _, r := range w.removed {
+		for _, name := range []string{r.Item, string(r.Replaces)} {
+			if item := c.items[name]; item != nil {
+				c.checkBacked(item)
+			}
+		}
+		id, work := w.was.idOf(r), c.work(r.Item, r.Revision)
+		if carried := c.reserved(w.was.Spec.Scope, func(o *window, r v1alpha1.Reservation) bool { return o.idOf(r) == id }); len(carried) > 0 || w.replacer(r) != nil {
+			continue
+		}
+		c.Seen["releases"]++
+		item := c.itemOf(r)
+		if !c.hasLeft(work, item, id) {
+			c.fail(NotLost, r.Item, "lost its reservation in %s before it said that it had ended or left", w.was.Name)
+		}
+		switch cost := v1alpha1.Count(r.Cost); {
+		case work.consumed || w.now.Spec.CompletedWork != v1alpha1.CompletedWorkConsume:
+		case item != nil && item.Status.State == v1alpha1.StateCompleted && grantOf(item) == id:
+			must, mustWorks = must+cost, append(mustWorks, work)
+		case c.wasReviewed(work):
+			may, mayWorks = may+cost, append(mayWorks, work)
+		}
+	}
+	if deleted {
+		return
+	}
+	consumed := w.now.Status.Consumed - w.was.Status.Consumed
+	if consumed < must || consumed > must+may {
+		about := w.now.Name
+		if len(w.removed) > 0 {
+			about = w.removed[0].Item
+		}
+		c.fail(CountedOnce, about, "is in a write to %s that consumed %d, where %d to %d were due", w.now.Name, consumed, must, must+may)
+	}
+	if consumed == must+may {
+		mustWorks = append(mustWorks, mayWorks...)
+	}
+	for _, work := range mustWorks {
+		work.consumed = true
+		c.Seen["consumptions"]++
+	}
+}
+
+// hasLeft reports whether a reservation may be given back.
+func (c *Checker) hasLeft(work *work, item *v1alpha1.ReviewItem, id grantID) bool {
+	leaves := func(action v1alpha1.Action) bool {
+		return action == v1alpha1.ActionDefer || action == v1alpha1.ActionReassign
+	}
+	if item != nil && (isFinal(item.Status.State) || (item.Status.State != v1alpha1.StateAdmitted || grantOf(item) != id) &&
+		slices.ContainsFunc(item.Status.Transitions, func(t v1alpha1.AppliedTransition) bool { return leaves(t.Action) })) {
+		return true
+	}
+	if wasOrphan := item == nil || work.creations > 1; !wasOrphan {
+		return false
+	}
+	// With no item to say so, a transition or a newer revision does.
+	return work.ended != "" || slices.ContainsFunc(work.transitions, func(t *v1alpha1.ReviewTransition) bool {
+		return t.Status.State != "" && t.Spec.Action != v1alpha1.ActionOverride && t.Spec.Action != v1alpha1.ActionCarryOver
+	}) || len(c.newer(work)) > 0
+}
+
+// wasReviewed reports whether it, or a newer revision, has been completed.
+func (c *Checker) wasReviewed(w *work) bool {
+	return slices.ContainsFunc(append([]*work{w}, c.newer(w)...), func(w *work) bool { return w.first(v1alpha1.ActionComplete) != nil })
+}

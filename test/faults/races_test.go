@@ -1,0 +1,57 @@
+package faults
+
+import (
+	"testing"
+	"time"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
+)
+
+func TestALateCarryIsNotConsumedAgain(t *testing.T) {
+	r := newRig(t, sharedPlane(t))
+	slow, other := r.startOperator("slow", product), r.startOperator("other", product)
+	w, next, x := window("w"), window("next"), item("x", 2)
+	w.Spec.CompletedWork, next.Spec.CompletedWork = v1alpha1.CompletedWorkConsume, v1alpha1.CompletedWorkConsume
+	next.Spec.Start, next.Spec.Rollover = in(-time.Minute), v1alpha1.RolloverManual
+	r.create(w, snapshot(w, 5), x)
+	r.awaitStanding("ADMITTED", "x")
+	r.create(next, snapshot(next, 5))
+	r.awaitRest()
+
+	release := make(chan struct{})
+	carry := slow.Trap(func(r proxy.Request) bool { return r.Write && r.Resource == windows && r.Name == "next" }, proxy.Park(release))
+	other.Lag(transitions, proxy.Frozen)
+	r.create(transition(x, v1alpha1.ActionCarryOver))
+	r.await(carry.Sprung, "the carry")
+	r.create(transition(x, v1alpha1.ActionComplete))
+	// It starts again, and so sees both transitions at once.
+	other.kill()
+	other.Heal()
+	must(t, other.start())
+	r.awaitStanding("COMPLETED", "x")
+	r.awaitRest()
+	close(release)
+	r.await(carry.Done, "the late carry")
+	r.awaitRest()
+	r.expectNoViolation()
+}
+
+func TestFinishedWorkStaysFinishedBehindAFrozenWatch(t *testing.T) {
+	r := newRig(t, sharedPlane(t))
+	blind, other := r.startOperator("blind", product), r.startOperator("other", product)
+	r.openScope(3)
+	blind.Lag(transitions, proxy.Frozen)
+	x := item("first", 1)
+	r.create(transition(x, v1alpha1.ActionComplete))
+	r.awaitStanding("COMPLETED", x.Name)
+	r.awaitRest()
+	other.kill()
+
+	must(t, r.client.Delete(t.Context(), x))
+	r.create(item(x.Name, 1))
+	must(t, poll(t.Context(), func() bool { return r.standing(x.Name) != "" }))
+	blind.Heal()
+	r.awaitRest()
+	r.expectNoViolation()
+}

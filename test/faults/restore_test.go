@@ -1,0 +1,120 @@
+package faults
+
+import (
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+)
+
+const everyKind = "CapacitySnapshot ReviewItem ReviewTransition ReviewWindow"
+
+func TestRestoreIntoAnEmptyCluster(t *testing.T) {
+	source := newRig(t, sharedPlane(t))
+	o := source.startOperator("op", product)
+	source.liveALife()
+	saved, states, ledger := source.backUp(), source.states(), get(source, window("a-current")).Status
+	o.kill()
+
+	windowsFirst, shuffled := slices.Clone(saved), slices.Clone(saved)
+	rank := map[string]int{"ReviewWindow": -2, "CapacitySnapshot": -1}
+	slices.SortStableFunc(windowsFirst, func(a, b unstructured.Unstructured) int { return rank[a.GetKind()] - rank[b.GetKind()] })
+	rand.New(rand.NewPCG(*firstSeed, 0)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	target := ownPlane(t)
+
+	expectRecovered := func(r *rig) {
+		r.t.Helper()
+		r.awaitRest()
+		r.Expect(r.states()).To(Equal(states))
+		// Only the ledger knew of the orphan.
+		r.Expect(get(r, window("a-current")).Status).To(And(HaveField("Used", ledger.Used-1), HaveField("Consumed", ledger.Consumed)))
+		r.expectTheLineInOrder()
+	}
+	for order, objects := range map[string]backup{"by name": saved, "windows first": windowsFirst, "shuffled": shuffled} {
+		restored := func(t *testing.T, withStatus string) *rig {
+			r := newRig(t, target)
+			r.startOperator("op", product)
+			r.restore(objects, withStatus)
+			return r
+		}
+		t.Run(order+"/with status, all is as it was", func(t *testing.T) {
+			r := restored(t, everyKind)
+			r.awaitRest()
+			r.Expect(r.states()).To(Equal(states))
+			r.Expect(get(r, window("a-current")).Status).To(And(
+				HaveField("Used", ledger.Used), HaveField("LedgerVersion", ledger.LedgerVersion), HaveField("Orphans", ledger.Orphans)))
+			r.expectTheLineInOrder()
+		})
+		t.Run(order+"/with the items' status, recover rebuilds the ledger", func(t *testing.T) {
+			r := restored(t, "ReviewItem ReviewTransition")
+			r.expectLost()
+			output, err := r.review("recover", "docs")
+			r.Expect(err).NotTo(HaveOccurred(), output)
+			expectRecovered(r)
+		})
+		t.Run(order+"/without status, recover writes nothing until it is told", func(t *testing.T) {
+			r := restored(t, "")
+			r.expectLost()
+			output, err := r.review("recover", "docs")
+			r.Expect(err).To(MatchError("exit status 3"), output)
+			r.Expect(output).To(And(ContainSubstring("z-carried"), ContainSubstring("v-first-draft")))
+			r.expectLost()
+			r.Expect(r.states()).NotTo(ContainElement(v1alpha1.StateAdmitted))
+
+			output, err = r.review("recover", "docs", "--admitted", "z-carried,y-completed,t-third-draft,r-fills,o-overridden",
+				"--order", "v-first-draft,u-second-draft,t-third-draft,q-next-in-line,p-last-in-line")
+			r.Expect(err).NotTo(HaveOccurred(), output)
+			expectRecovered(r)
+		})
+	}
+}
+
+func (r *rig) states() map[string]v1alpha1.ItemState {
+	var list v1alpha1.ReviewItemList
+	must(r.t, r.client.List(r.t.Context(), &list))
+	states := map[string]v1alpha1.ItemState{}
+	for _, item := range list.Items {
+		states[item.Name] = item.Status.State
+	}
+	return states
+}
+
+func (r *rig) expectLost() {
+	r.t.Helper()
+	r.awaitStanding("HOLD LEDGER_LOST", "q-next-in-line", "p-last-in-line")
+	r.Expect(get(r, window("a-current")).Status.Reservations).To(BeEmpty())
+}
+
+// expectTheLineInOrder makes room for one more unit.
+func (r *rig) expectTheLineInOrder() {
+	r.t.Helper()
+	w := get(r, window("a-current"))
+	r.patch(snapshot(w, 0), `{"spec": {"capacity": %d}}`, w.Status.Used+1)
+	r.awaitRest()
+	r.Expect(r.states()).To(And(HaveKeyWithValue("q-next-in-line", v1alpha1.StateAdmitted), HaveKeyWithValue("p-last-in-line", v1alpha1.StateHold)))
+}
+
+// review runs the kubectl plugin.
+func (r *rig) review(args ...string) (output string, err error) {
+	cmd := exec.CommandContext(r.t.Context(), plugin(r.t), append(args, "--kubeconfig", r.plane.Kubeconfig, "--namespace", r.namespace)...)
+	text, err := cmd.CombinedOutput()
+	return strings.TrimSpace(string(text)), err
+}
+
+var pluginPath string
+
+func plugin(t *testing.T) string {
+	if pluginPath == "" {
+		var err error
+		pluginPath, err = localcluster.Build(t.Context(), "kubectl-review")
+		must(t, err)
+	}
+	return pluginPath
+}
