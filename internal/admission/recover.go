@@ -33,7 +33,7 @@ func Recover(scope *Scope, now int64, admitted []string) (*Recovery, error) {
 	r := recoverer{scope: scope, now: now, current: CurrentWindow(scope.Windows, now), books: map[*Window]*book{}, reserved: map[string]bool{}}
 	for _, w := range scope.Windows {
 		if w.Lost() {
-			r.books[w] = &book{window: w, Ledger: Ledger{OpenedAt: now}}
+			r.books[w] = &book{window: w, Ledger: Ledger{OpenedAt: min(tookOverAt(scope, w), now)}}
 			r.lost = append(r.lost, w)
 			continue
 		}
@@ -85,7 +85,7 @@ type recoverer struct {
 func (r *recoverer) readRecords() {
 	exists, enders := map[string]bool{}, map[Ref]*Item{}
 	for _, item := range r.scope.Items {
-		if exists[item.Name] = true; item.Status.State == StateCompleted && !item.Status.Record.admits() {
+		if exists[item.Name] = true; item.Status.State == StateCompleted && !EverAdmitted(r.scope, item) {
 			enders[item.Status.Replaces] = item
 		}
 	}
@@ -104,6 +104,13 @@ func (r *recoverer) readRecords() {
 	}
 }
 
+// EverAdmitted reports whether an item has had a reservation, by its own record
+// or by one that a transition replaced.
+func EverAdmitted(scope *Scope, item *Item) bool {
+	return item.Status.Record.admits() || slices.ContainsFunc(slices.Concat(item.Status.Applied, scope.Transitions[item.Name]),
+		func(t *Transition) bool { return t.Revision == item.Revision && t.Replaced.admits() })
+}
+
 // readItem accounts for one item. ender is a newer revision that was completed in its place.
 func (r *recoverer) readItem(item, ender *Item) {
 	record, end := item.Status.Record, r.endOf(item)
@@ -111,8 +118,10 @@ func (r *recoverer) readItem(item, ender *Item) {
 	if !record.admits() && end != nil {
 		record = end.Replaced
 	}
-	if item.Status.State == StateSuperseded && ender != nil {
-		end = r.endOf(ender)
+	if item.Status.State == StateSuperseded { // its own transitions came too late
+		if end = nil; ender != nil {
+			end = r.endOf(ender)
+		}
 	}
 	switch final := item.Status.State.Final(); {
 	case item.Status.State == StateAdmitted && record != nil:
@@ -173,7 +182,7 @@ func Holder(scope *Scope, item string, record *Record, at int64) *Window {
 		}
 	}
 	for _, w := range scope.Windows {
-		if w.Start <= since || w.Start > at || w.End <= record.At {
+		if w.Start <= since || w.End <= record.At || w.Ledger.OpenedAt == 0 && !w.Marked || tookOverAt(scope, w) > at {
 			continue
 		}
 		carried := !w.ManualRollover || slices.ContainsFunc(scope.Transitions[item], func(t *Transition) bool {
@@ -184,6 +193,18 @@ func Holder(scope *Scope, item string, record *Record, at int64) *Window {
 		}
 	}
 	return holder
+}
+
+// tookOverAt returns when a window opened, which is after its start if it was
+// created late. A lost one has only its predecessor's seal to go by.
+func tookOverAt(scope *Scope, w *Window) int64 {
+	at := w.Ledger.OpenedAt
+	for _, other := range scope.Windows {
+		if seal := other.Ledger.Seal; at == 0 && seal != nil && seal.By == w.Name {
+			at = seal.At
+		}
+	}
+	return cmp.Or(at, max(w.Start, 1))
 }
 
 // passVersions takes each ledger past every version that is on record. One that

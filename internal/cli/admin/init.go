@@ -40,7 +40,7 @@ func NewInit(env *cmdutil.Env) *cobra.Command {
 	c := &initCommand{Env: env, length: "1w", commitment: "90d", settings: v1alpha1.WindowSettings{MaxSnapshotAge: "24h"}}
 	cmd := &cobra.Command{
 		Use:   "init SCOPE --capacity UNITS",
-		Short: "Create a scope's first window and snapshot, or a schedule that makes them",
+		Short: "Create a scope's first window and snapshot, or its schedule",
 		Example: `  kubectl review init docs --capacity 5
   kubectl review init docs --capacity 5 --schedule "0 9 * * MON" --time-zone Europe/Berlin
   kubectl review init docs --capacity 5 --owner docs-team --dry-run -o yaml > docs.yaml`,

@@ -68,7 +68,7 @@ func (c *pruneCommand) run(cmd *cobra.Command, args []string) error {
 	if c.all {
 		target.Namespace = ""
 	}
-	err = retry.OnError(retry.DefaultRetry, apierrors.IsConflict, func() error { return c.prune(cmd.Context(), target, policy) })
+	err = retry.OnError(onConflict, apierrors.IsConflict, func() error { return c.prune(cmd.Context(), target, policy) })
 	if err != nil && len(c.deleted) == 0 {
 		return err
 	}

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,6 +21,9 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
+
+// onConflict is how a command that has raced the operator reads and tries again.
+var onConflict = wait.Backoff{Duration: 25 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 8}
 
 type recoverCommand struct {
 	*cmdutil.Env
@@ -87,7 +92,7 @@ func (c *recoverCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	var r *recovered
 	// The operator goes on writing the lost window's conditions, so read and rebuild again.
-	if err := retry.OnError(retry.DefaultRetry, apierrors.IsConflict, func() (err error) {
+	if err := retry.OnError(onConflict, apierrors.IsConflict, func() (err error) {
 		r, err = c.recover(cmd.Context(), target, scope)
 		return err
 	}); err != nil {
@@ -151,10 +156,11 @@ func (c *recoverCommand) reorder(ctx context.Context, target *cmdutil.Target, sc
 		}
 		items[i] = scope.Items[at]
 	}
-	if len(items) == 0 {
+	byOrder := func(a, b *admission.Item) int { return a.Status.Order.Compare(b.Status.Order) }
+	if slices.IsSortedFunc(items, byOrder) {
 		return nil
 	}
-	first := slices.MinFunc(items, func(a, b *admission.Item) int { return a.Status.Order.Compare(b.Status.Order) }).Status.Order
+	first := slices.MinFunc(items, byOrder).Status.Order
 	for i, item := range items {
 		obj := translate.ItemObject(item).DeepCopy()
 		obj.Status.Order, obj.Status.Place = &v1alpha1.Order{CreatedAt: translate.Time(first.Created - 1), Sequence: int64(i)}, nil

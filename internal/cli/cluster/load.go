@@ -65,11 +65,12 @@ func (c *Client) Load(ctx context.Context, q Query) (Objects, error) {
 	if q.Scope == "" {
 		lists = append(lists, listing{&v1alpha1.ReviewItemList{}, q.Namespace, Unfinished})
 	} else {
-		// An item has no status.scope until the operator has seen it.
-		for _, scope := range []string{q.Scope, ""} {
-			lists = append(lists, listing{&v1alpha1.ReviewItemList{}, q.Namespace,
-				fields.AndSelectors(Unfinished, fields.OneTermEqualSelector(v1alpha1.FieldStatusScope, scope))})
-		}
+		// The second list has the items that the operator has not seen yet, and
+		// those that were reassigned, which their newer revisions follow.
+		here, elsewhere := fields.OneTermEqualSelector(v1alpha1.FieldStatusScope, q.Scope), fields.OneTermNotEqualSelector(v1alpha1.FieldStatusScope, q.Scope)
+		lists = append(lists,
+			listing{&v1alpha1.ReviewItemList{}, q.Namespace, fields.AndSelectors(Unfinished, here)},
+			listing{&v1alpha1.ReviewItemList{}, q.Namespace, fields.AndSelectors(Unfinished, elsewhere, fields.OneTermEqualSelector(v1alpha1.FieldSpecScope, q.Scope))})
 	}
 	if err := l.run(ctx, lists); err != nil {
 		return nil, err

@@ -59,7 +59,7 @@ func (o *Output) Print(w io.Writer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// JSON escapes only some of the characters that a terminal obeys, and YAML refuses others.
+	// JSON escapes only some of the characters that a terminal obeys, and the YAML reader refuses others.
 	var escaped bytes.Buffer
 	for _, r := range compact.String() {
 		if r > '~' && screen.Acts(r) {

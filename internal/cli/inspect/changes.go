@@ -153,7 +153,9 @@ func staysOf(scope *admission.Scope, objects cluster.Objects, namespace string) 
 			f.readEnd(t, t.Replaced, string(obj.Status.Scope))
 		}
 	}
+	starts := map[string]int64{}
 	for _, w := range scope.Windows {
+		starts[w.Name] = w.Start
 		for _, r := range w.Ledger.Reservations {
 			basis := admission.Basis{At: r.Since, Window: cmp.Or(r.From, w.Name)}
 			s := f.stay(r.Item, &admission.Record{Basis: basis, Reason: admission.ExistingReservation, LedgerVersion: r.Version, Cost: r.Cost}, scope.Name)
@@ -163,7 +165,7 @@ func staysOf(scope *admission.Scope, objects cluster.Objects, namespace string) 
 		}
 	}
 	slices.SortFunc(f.stays, func(a, b *stay) int {
-		return cmp.Or(cmp.Compare(a.record.At, b.record.At), cmp.Compare(a.record.Start, b.record.Start), cmp.Compare(a.record.LedgerVersion, b.record.LedgerVersion))
+		return cmp.Or(cmp.Compare(a.record.At, b.record.At), cmp.Compare(starts[a.record.Window], starts[b.record.Window]), cmp.Compare(a.record.LedgerVersion, b.record.LedgerVersion))
 	})
 	return f.stays
 }
@@ -201,7 +203,7 @@ func (f *stayFinder) readItem(item, successor *admission.Item) {
 	for _, t := range status.Applied {
 		switch {
 		case t.Action == admission.Override && s != nil:
-			s.note = "on an override by " + t.Actor
+			s.note = "override by " + t.Actor
 		case t.Action == admission.Complete || t.Action == admission.Cancel:
 			f.readEnd(t, status.Record, status.Scope)
 		default:
@@ -215,7 +217,7 @@ func (f *stayFinder) readItem(item, successor *admission.Item) {
 		s.note = phrases(s.note, "in place of "+status.Replaces.Item)
 	}
 	// A newer revision that ended without ever taking this reservation over has ended it too.
-	if successor != nil && len(successor.Status.Applied) > 0 && (successor.Status.Record == nil || !successor.Status.Record.Reason.Admits()) {
+	if successor != nil && len(successor.Status.Applied) > 0 && !admission.EverAdmitted(f.scope, successor) {
 		end := *successor.Status.Applied[len(successor.Status.Applied)-1]
 		if end.Item = item.Name; end.Action == admission.Complete || end.Action == admission.Cancel {
 			f.readEnd(&end, status.Record, status.Scope)

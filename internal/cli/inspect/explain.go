@@ -99,13 +99,19 @@ func explain(ctx context.Context, env *cmdutil.Env, name string) (*explanation, 
 	if len(transitions) == 0 && len(n.Reservations(name)) == 0 {
 		return nil, cmdutil.UnknownItem(target.Namespace, name)
 	}
-	return explainDeleted(n, name, transitions), nil
+	return explainDeleted(n, name, transitions, env.Now().Unix()), nil
 }
 
-func explainDeleted(n *inventory.Inventory, name string, transitions []*v1alpha1.ReviewTransition) *explanation {
+func explainDeleted(n *inventory.Inventory, name string, transitions []*v1alpha1.ReviewTransition, now int64) *explanation {
 	e := &explanation{work: work{Item: name}, State: deleted, History: historyOf(n, nil, transitions),
 		Message: "There is no such item now, and it has no reservation. Only its transitions are left."}
+	stands := func(w *admission.Window) bool {
+		return slices.ContainsFunc(w.Ledger.Reservations, func(r *admission.Reservation) bool { return r.Item == name })
+	}
 	for _, r := range n.Reservations(name) {
+		if !slices.ContainsFunc(admission.Settle(n.Gather(r.Window.Scope), now).Scope.Windows, stands) {
+			continue
+		}
 		e.Scope, e.Revision, e.Cost = r.Window.Scope, r.Revision, r.Cost
 		e.Message = fmt.Sprintf("Its reservation is an orphan: it keeps %s in window %s until a transition ends it.", screen.Count(r.Cost, "unit"), r.Window.Name)
 		e.Remedies = []remedy{

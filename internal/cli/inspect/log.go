@@ -60,5 +60,6 @@ func drawLog(p *screen.Page, scope string, changes []change) {
 		}
 		rows = append(rows, screen.Cells(c.At, units, strconv.FormatInt(c.Used, 10), c.Item, c.Why))
 	}
+	p.Wide = true // the last column is the answer
 	p.Table(0, rows...)
 }

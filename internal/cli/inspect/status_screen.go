@@ -59,6 +59,10 @@ func (s *scopeStatus) drawWindow(p *screen.Page, now int64) {
 	}
 	p.Field("Window", screen.Plain, "%s", phrases(s.Window, when, unless(s.Mode == admission.ModeEnforce, "mode "+string(s.Mode)), unless(s.Owner == "", "owner "+s.Owner)))
 
+	if s.Binding == admission.LedgerLost { // its figures would show room that is not there
+		return
+	}
+
 	consumed := unless(s.Consumed == 0, fmt.Sprintf("%d by finished work", s.Consumed))
 	if snapshot := s.Snapshot; snapshot == nil {
 		p.Field("Snapshot", screen.Warn, "none")

@@ -77,7 +77,7 @@ func (t *Totals) detail(plan *admission.Plan) string {
 	case admission.UnresolvedPredecessor:
 		return "An earlier window still has reservations."
 	case admission.LedgerLost:
-		return "A window was restored without its status. Run: kubectl review recover " + current.Window.Scope
+		return "A window was restored without its status, so what is in use is unknown. Run: kubectl review recover " + current.Window.Scope
 	case admission.WindowClosed:
 		return current.Summary.Open.Message
 	}

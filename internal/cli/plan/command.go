@@ -138,6 +138,9 @@ func (c *command) readFiles(change []manifest.Document, now time.Time) (cluster.
 	if progress.Done(); err != nil {
 		return nil, cmdutil.Usagef("%w", err)
 	}
+	if len(documents) == 0 {
+		c.Warn("--state has no %s object, so this plans against an empty namespace", v1alpha1.GroupVersion.Group)
+	}
 	// Files that name one namespace between them are all about that one, whatever the context says.
 	all := slices.Concat(documents, change)
 	named := map[string]bool{}

@@ -96,7 +96,7 @@ func (w *world) settle(also []string) map[string]*outcome {
 		scope := w.Gather(name)
 		o := &outcome{Settled: admission.Settle(scope, w.now.Unix())}
 		if earlier := outcomes[name]; earlier != nil {
-			o.Admitted, o.ended = append(earlier.Admitted, o.Admitted...), earlier.ended
+			o.Admitted, o.ended = slices.Concat(earlier.Admitted, o.Admitted), earlier.ended
 		}
 		outcomes[name] = o
 		w.keep(o)

@@ -1,0 +1,9 @@
+##@ The plugin
+
+.PHONY: bench-plugin
+bench-plugin: build assets ## Time status, explain and plan with 100 and 10,000 items.
+	go test ./internal/cli -run '^$$' -bench Reading -benchtime 3x -timeout 20m
+
+.PHONY: golden
+golden: build assets ## Rewrite the plugin's golden files; read the diff.
+	go test ./internal/cli -update

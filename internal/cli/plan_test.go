@@ -1,0 +1,147 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+)
+
+func (s *terminal) admits(line string) []string {
+	s.t.Helper()
+	var result struct{ Admits []string }
+	s.Expect(json.Unmarshal([]byte(s.do(line+" -o json")), &result)).To(Succeed())
+	return result.Admits
+}
+
+func TestPlanAnswersTheReleaseQuestion(t *testing.T) {
+	s := newTerminal(t, "plan")
+	s.fill("queueLimit: 2")
+	s.write("longer-queue.yaml", window("w-117", "queueLimit: 50"))
+	s.write("more/window.yaml", window("w-117", "queueLimit: 50"))
+	s.write("more/snapshot.yaml", snapshot("w-117", 6))
+	s.write("cut.yaml", snapshot("w-117", 1))
+	s.write("edited.yaml", item("c", 1))
+	s.write("moved.yaml", windowOf("docs", "w-117", started.Add(time.Second), "queueLimit: 2"))
+	s.write("saved.yaml", s.kubectl("get", "review", "-o", "yaml"))
+	s.become("paula", "viewer")
+	s.show("plan -f @longer-queue.yaml --fail-on no-effect,overcommit", "plan -f @more --fail-on no-effect,overcommit",
+		"plan -f @cut.yaml -o markdown --fail-on overcommit", "plan -f @more -o json", "plan -f @edited.yaml", "plan -f @moved.yaml")
+	s.Expect(s.do("plan -f @more --state @saved.yaml")).To(Equal(s.do("plan -f @more")))
+
+	s.Expect(s.reasons()).To(HaveKeyWithValue("c", "QUEUE_FULL"), "a plan changes nothing")
+	planned := s.admits("plan -f @more")
+	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 6))
+	s.await("d", "RESERVED")
+	s.Expect(s.window("w-117").Status.Reservations[2:]).To(HaveExactElements(HaveField("Item", planned[0]), HaveField("Item", planned[1])))
+	s.compare()
+}
+
+func TestPlanFollowsTransitionsRolloverAndAPause(t *testing.T) {
+	s := newTerminal(t, "plan-more")
+	s.fill("queueLimit: 50")
+	s.apply(windowOf("api", "api-1", started, "queueLimit: 50"), snapshotOf("api", "api-1", started, 2))
+	s.write("move.yaml", object("ReviewTransition", "move", "item: a, revision: r1, action: Reassign, toScope: api, actor: dana, justification: theirs"))
+	s.Expect(s.admits("plan -f @move.yaml")).To(Equal([]string{"a", "c"}))
+
+	next := started.Add(7 * 24 * time.Hour)
+	s.write("next.yaml", windowOf("docs", "w-118", next, "queueLimit: 50")+"---\n"+snapshotOf("docs", "w-118", next, 5))
+	s.Expect(s.admits("plan -f @next.yaml")).To(BeEmpty())
+	s.Expect(s.admits("plan -f @next.yaml --at " + string(v1alpha1.NewTime(next)))).To(Equal([]string{"c"}))
+
+	// Finished work that Git still has stays finished, even once its item is gone.
+	s.do("cancel d --justification obsolete")
+	s.kubectl("delete", "reviewitem", "d")
+	s.write("all.yaml", strings.Join([]string{window("w-117", "queueLimit: 50"), snapshot("w-117", 9), item("d", 1), item("e", 1)}, "---\n"))
+	s.Expect(s.admits("plan -f @all.yaml")).To(Equal([]string{"c", "e"}))
+
+	s.do("pause docs")
+	s.Expect(s.admits("plan -f @all.yaml")).To(BeEmpty(), "applying a manifest without a mode leaves a pause in place")
+}
+
+func TestPlanStatusAndInitKnowSchedules(t *testing.T) {
+	s := newTerminal(t, "schedule")
+	s.ahead = 0
+	s.Expect(s.do("init docs --capacity 1 --schedule '@yearly' -o name")).To(Equal("reviewschedule/docs\n"))
+	s.do("submit a --scope docs --revision r1 --cost 1 --wait --timeout 1m", "submit b --revision r1 --cost 2")
+	s.Eventually(func() string { return s.do("status") }).Should(MatchRegexp(`Schedule +docs, next window in`))
+	s.write("roster.yaml", s.do("init docs --capacity 3 --schedule '@yearly' --dry-run -o yaml"))
+	s.Expect(s.admits("plan -f @roster.yaml")).To(Equal([]string{"b"}))
+	s.Expect(s.try("capacity 3").errOut).To(ContainSubstring("outranks the schedule's roster"))
+	s.await("b", "RESERVED")
+}
+
+func TestFilesAreReadAsPeopleTypeThem(t *testing.T) {
+	s := newTerminal(t, "files")
+	s.user.Kubeconfig = os.DevNull
+	const state = `# unquoted times, offsets and fractions
+apiVersion: reviewbudget.io/v1alpha1
+kind: ReviewWindow
+metadata: {name: w}
+spec: {scope: docs, start: 2027-01-04T10:00:00+01:00, end: 2027-01-11T09:00:00.5Z, queueLimit: 9, maxSnapshotAge: 1.5d}
+---
+---
+# nothing
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: other}
+---
+`
+	documents := []string{snapshotOf("docs", "w", time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), item("z", 1), item("m", 1), item("a", 1)}
+	plain := state + strings.Join(documents, "---\n")
+	list := `{"apiVersion": "v1", "kind": "List", "items": [`
+	for _, document := range append([]string{state[:strings.Index(state, "---")]}, documents...) {
+		text, err := yaml.YAMLToJSON([]byte(document))
+		s.Expect(err).NotTo(HaveOccurred())
+		list += string(text) + ","
+	}
+	s.write("change.yaml", strings.Replace(documents[0], "capacity: 1", "capacity: 3", 1))
+	s.write("folder/1.yml", state+documents[0])
+	s.write("folder/2.yaml", strings.Join(documents[1:], "---\n"))
+	s.write("folder/notes.txt", "not a manifest")
+	forms := map[string]string{
+		"plain.yaml": plain, "crlf.yaml": strings.ReplaceAll(plain, "\n", "\r\n"), "bom.yaml": "\ufeff" + plain,
+		"list.json": strings.TrimSuffix(list, ",") + "]}", "folder": "",
+	}
+	// The snapshot is 36 hours old to the second.
+	const plan = "plan -f @change.yaml --at 2027-01-05T21:00:00Z --state "
+	for name, text := range forms {
+		if text != "" {
+			s.write(name, text)
+		}
+		s.Expect(s.admits(plan+"@"+name)).To(Equal([]string{"m", "a"}), name)
+	}
+	s.Expect(s.admits(plan + "@plain.yaml --at 2027-01-05T21:00:01Z")).To(BeEmpty())
+
+	cmd := exec.CommandContext(t.Context(), plugin, s.args(plan+"-")...)
+	cmd.Stdin = strings.NewReader(forms["bom.yaml"])
+	s.Expect(cmd.Output()).To(ContainSubstring("admits 2 items"))
+
+	for name, text := range map[string]string{
+		"number":    object("ReviewItem", "a", "scope: docs, revision: 1234567, cost: 1"),
+		"misspelt":  object("ReviewItem", "a", "scope: docs, revision: r1, cots: 1"),
+		"case":      object("ReviewTransition", "a", "item: a, revision: r1, action: complete, actor: dana, evidence: x"),
+		"rule":      object("ReviewTransition", "a", "item: a, revision: r1, action: Defer, actor: dana, justification: x"),
+		"duration":  strings.Replace(window("w", "queueLimit: 1"), "2d", "a day", 1),
+		"missing":   object("CapacitySnapshot", "a", "scope: docs, window: w, capturedAt: 2027-01-04T09:00:00Z, owner: x"),
+		"kind":      object("ReviewItems", "a", ""),
+		"group":     strings.Replace(item("a", 1), ".io", ".com", 1),
+		"syntax":    "kind: [",
+		"empty":     "# nothing\n",
+		"generated": strings.Replace(item("a", 1), "name: a", "generateName: a-", 1),
+	} {
+		s.write(name+".yaml", text)
+	}
+	for _, name := range strings.Fields("number misspelt case rule duration missing kind group syntax empty generated absent") {
+		s.show("plan --state @plain.yaml -f @" + name + ".yaml")
+	}
+	s.compare()
+}
