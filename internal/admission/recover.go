@@ -172,7 +172,8 @@ func (r *recoverer) finished(item *Item, record *Record, end *Transition) {
 
 // Holder returns the window that held, at some time, the reservation that record
 // made for an item: the one that accepted it, or the last that took it over. It
-// returns nil if that window is gone.
+// returns nil if that window is gone. The second of a takeover counts as the
+// successor's, so that a recovery may count too much there, never too little.
 func Holder(scope *Scope, item string, record *Record, at int64) *Window {
 	var holder *Window
 	since := record.Start

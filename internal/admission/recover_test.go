@@ -26,8 +26,9 @@ func playedScope(t *rapid.T) (*admission.Scope, int64) {
 	for step := range rapid.IntRange(1, 40).Draw(t, "steps") {
 		now++
 		name, order := fmt.Sprint("n", step), admission.Order{Created: now, Sequence: 1}
+		takingOver := now == scope.Windows[1].Start // records cannot tell which came first in this second
 		actions := []admission.Action{"", "", "", admission.Complete, admission.Complete, admission.Cancel, admission.Defer, admission.CarryOver}
-		if action := rapid.SampledFrom(actions).Draw(t, "action"); action == "" || step == 0 {
+		if action := rapid.SampledFrom(actions).Draw(t, "action"); action == "" || step == 0 || takingOver {
 			scope.Items = append(scope.Items, &admission.Item{
 				Name: name, Revision: "r", Origin: "docs", Cost: rapid.Int64Range(1, 5).Draw(t, "cost"),
 				Keys:   admission.Keys{UID: name, Spec: name, Subject: rapid.SampledFrom([]string{"", "", "pr"}).Draw(t, "subject")},

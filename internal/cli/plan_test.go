@@ -98,7 +98,7 @@ metadata: {name: other}
 	documents := []string{snapshotOf("docs", "w", time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), item("z", 1), item("m", 1), item("a", 1)}
 	plain := state + strings.Join(documents, "---\n")
 	list := `{"apiVersion": "v1", "kind": "List", "items": [`
-	for _, document := range append([]string{state[:strings.Index(state, "---")]}, documents...) {
+	for _, document := range append(strings.Split(state, "---")[:1], documents...) {
 		text, err := yaml.YAMLToJSON([]byte(document))
 		s.Expect(err).NotTo(HaveOccurred())
 		list += string(text) + ","

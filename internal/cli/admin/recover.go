@@ -129,6 +129,7 @@ func (c *recoverCommand) recover(ctx context.Context, target *cmdutil.Target, na
 			r.NotAdmitted = append(r.NotAdmitted, item.Name)
 		}
 	}
+	slices.Sort(r.NotAdmitted)
 	for _, report := range recovery.Windows {
 		status := translate.WindowStatus(&report, now)
 		if err := c.dryRun.Write(target, func(writer client.Client) error {
