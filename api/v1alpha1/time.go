@@ -40,7 +40,7 @@ type Duration string
 var (
 	durationTerm = regexp.MustCompile(`([0-9]{1,9}(?:[.][0-9]{1,9})?)(ms|s|m|h|d|w)`)
 	wholeTerms   = regexp.MustCompile(`^(?:` + durationTerm.String() + `)+$`)
-	hoursIn      = map[string]time.Duration{"d": 24, "w": 7 * 24}
+	hoursIn      = map[string]int64{"d": 24, "w": 7 * 24}
 )
 
 // NewDuration returns d, which must not be negative, in whole milliseconds.
@@ -63,15 +63,15 @@ func (d Duration) Parse() (time.Duration, error) {
 	}
 	var total time.Duration
 	for _, term := range durationTerm.FindAllStringSubmatch(string(d), -1) {
-		number, unit, factor := term[1], term[2], time.Duration(1)
+		number, unit, factor := term[1], term[2], int64(1)
 		if hours, ok := hoursIn[unit]; ok {
 			unit, factor = "h", hours
 		}
 		length, err := time.ParseDuration(number + unit)
-		if overflows := err != nil || length > (math.MaxInt64-total)/factor; overflows {
+		if overflows := err != nil || int64(length) > int64(math.MaxInt64-total)/factor; overflows {
 			return math.MaxInt64, nil
 		}
-		total += length * factor
+		total += length * time.Duration(factor)
 	}
 	return total, nil
 }

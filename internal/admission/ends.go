@@ -40,7 +40,8 @@ func (e *entry) leaves() bool {
 }
 
 // home returns the scope that an item belongs in: that of a reservation that
-// still stands, or else that of its last Reassign.
+// still stands, or else that of its last Reassign, or else that to which an
+// older revision was reassigned.
 func (p *planner) home(e *entry) string {
 	if e.holding != nil && !e.leaves() {
 		return p.scope.Name
@@ -50,6 +51,10 @@ func (p *planner) home(e *entry) string {
 	}
 	if e.standing.move != nil {
 		return e.standing.move.ToScope
+	}
+	older := p.scope.Moved[e.Keys.Subject]
+	if older != nil && e.Origin == p.scope.Name && !e.promised() && older.Status.Order.Compare(e.Status.Order) < 0 {
+		return older.Status.Scope
 	}
 	return e.Status.Scope
 }

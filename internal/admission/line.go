@@ -119,6 +119,7 @@ func (p *planner) accept(e *entry, request *Request, record Record) {
 	if request.Replaces != nil {
 		r.Replaces = request.Replaces.Item
 		p.drop(e.replaces)
+		p.replaced[r.Replaces] = e.replaces
 	}
 	p.reserve(e, r)
 	p.tellAdmitted(e, &record)

@@ -88,9 +88,9 @@ func (s *speaker) aboutSnapshot(reason Reason) string {
 func (s *speaker) aboutItem(t topic, f *Facts) string {
 	switch t.reason {
 	case UnknownClass:
-		return fmt.Sprintf("Class %s is not in the window's class table. The submitter can submit it under another class, or a window owner can add this one.", t.class)
+		return fmt.Sprintf("Class %s is not in the window's class table. The submitter can submit a new item under another class, or a window owner can add this one.", t.class)
 	case ClassNotAllowed:
-		return fmt.Sprintf("Class %s is not open to this submitter. The submitter can submit it under another class, or a window owner can list them.", t.class)
+		return fmt.Sprintf("Class %s is not open to this submitter. The submitter can submit a new item under another class, or a window owner can list them.", t.class)
 	case QueueFull:
 		if f.Slots >= MaxReservations {
 			return fmt.Sprintf("The ledger is at its maximum of %d reservations. Reviewers can finish admitted work.", MaxReservations)
@@ -107,7 +107,7 @@ func (s *speaker) aboutItem(t topic, f *Facts) string {
 		if t.cost > f.SubmitterLimit {
 			return fmt.Sprintf("It needs %s, more than the submitter limit of %d. The submitter can split it, or a window owner can raise submitterLimit.", units(t.cost), f.SubmitterLimit)
 		}
-		return fmt.Sprintf("It needs %s, which would take its submitter past the limit of %d. It goes ahead when the submitter's admitted work is finished or cancelled.", units(t.cost), f.SubmitterLimit)
+		return fmt.Sprintf("It needs %s, which would take its submitter past the limit of %d. It goes ahead when the submitter's admitted work is finished.", units(t.cost), f.SubmitterLimit)
 	}
 	return ""
 }
@@ -177,7 +177,7 @@ func requeuedMessage(scope string) string {
 // that was made for another spec.
 func ConflictMessage(r *Reservation) string {
 	return fmt.Sprintf("The name %s has a reservation for a different spec (revision %s, cost %d). "+
-		"Submit the same spec, use another name, or end that reservation: kubectl review cancel %s --justification TEXT",
+		"Submit the same spec, or use another name. To submit a new revision under this name, first run: kubectl review cancel %s --justification TEXT",
 		r.Item, r.Revision, r.Cost, r.Item)
 }
 

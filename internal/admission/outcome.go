@@ -28,7 +28,7 @@ func (p *planner) reportTransitions() {
 	}
 	entries := p.byName(func(name string) bool { return named[name] })
 	for _, t := range p.scope.Unsettled {
-		o, list := p.outcome(t, entries[t.Item], p.holdings[t.Item])
+		o, list := p.outcome(t, entries[t.Item], cmp.Or(p.holdings[t.Item], p.replaced[t.Item]))
 		if o.Effect == "" {
 			p.plan.Again = p.plan.Again || p.preparing || entries[t.Item] != nil && entries[t.Item].told
 		} else if o.Effect != t.Effect || o.Reason != t.Reason {
@@ -75,6 +75,8 @@ func (p *planner) itemOutcome(t *Transition, e *entry) Outcome {
 	case t.Action == CarryOver:
 		p.plan.Confirm.Windows = true
 		return nothingToDo("Item %s has no reservation to carry over.", t.Item)
+	case t.Action == Reassign && t.ToScope == status.Scope && copyIn(e.standing.inForce(), t) == nil:
+		return nothingToDo("Item %s was in that scope already.", t.Item)
 	case copyIn(e.standing.inForce(), t) == nil:
 		return nothingToDo("Other transitions of item %s have the same effect, or came later.", t.Item)
 	case t.Action == Override && status.State == StateAdmitted:
@@ -103,7 +105,7 @@ func (p *planner) carryOutcome(t *Transition, h *holding) Outcome {
 	case target == h.book.window && h.From != "":
 		o = tookEffect(t)
 	case target == h.book.window:
-		o = nothingToDo("Item %s was in the current window already.", t.Item)
+		o = nothingToDo("Item %s was already in the window that was current. To move it to a later one, record another CarryOver once that is current.", t.Item)
 	case target == nil || target.End <= p.now || target.Start < p.current.window.Start:
 		o = Outcome{Effect: Ignored, Reason: TooLate,
 			Message: "The window that was current when this was created is over. Record another CarryOver."}

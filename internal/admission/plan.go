@@ -106,6 +106,7 @@ type planner struct {
 	current  *book   // nil if the scope has no window
 	lost     *Window // while there is one, no ledger changes
 	holdings map[string]*holding
+	replaced map[string]*holding // by this plan
 	entries  []entry
 
 	// preparing is true if the current window cannot take new work until this
@@ -120,7 +121,7 @@ type planner struct {
 }
 
 func newPlanner(scope *Scope, now int64) *planner {
-	return &planner{scope: scope, now: now, plan: &Plan{}}
+	return &planner{scope: scope, now: now, plan: &Plan{}, replaced: map[string]*holding{}}
 }
 
 func (p *planner) decide() *Plan {

@@ -173,22 +173,39 @@ func overcommitment(w *Window, ledger *Ledger, snapshot *Snapshot) Finding {
 	return Finding{false, WithinLimits, "Its reservations are within its limits."}
 }
 
+// overrides lists the reservations that an Override made, and the revisions that
+// have taken one of them over.
 func (p *planner) overrides(b *book) []OverrideUse {
+	if len(b.Reservations) == 0 {
+		return nil
+	}
+	actors := map[string]string{}
+	for _, w := range p.scope.Windows {
+		for _, reported := range w.Overrides {
+			actors[reported.Item] = reported.Actor
+		}
+	}
 	var uses []OverrideUse
 	for _, r := range b.Reservations {
-		if !r.Override {
-			continue
+		actor := ""
+		if r.Replaces != "" {
+			actor = cmp.Or(actors[r.Item], actors[r.Replaces])
 		}
-		use, item := OverrideUse{Item: r.Item, Cost: r.Cost}, &Item{Revision: r.Revision}
-		if h := p.holdings[r.Item]; h.entry != nil {
-			item = h.entry.Item
+		if r.Override {
+			actor = cmp.Or(p.overrider(p.holdings[r.Item]), actors[r.Item])
 		}
-		if t := standingOf(item, p.scope.Transitions[r.Item]).override; t != nil {
-			use.Actor = t.Actor
+		if r.Override || actor != "" {
+			uses = append(uses, OverrideUse{r.Item, r.Cost, actor})
 		}
-		uses = append(uses, use)
 	}
 	return uses
+}
+
+func (p *planner) overrider(h *holding) string {
+	if h.entry == nil || h.entry.standing.override == nil {
+		return ""
+	}
+	return h.entry.standing.override.Actor
 }
 
 func (p *planner) summarizeLine(s *Summary) {

@@ -88,6 +88,43 @@ func TestAnOldRevisionCreatedAgainDoesNotReplaceItsSuccessor(t *testing.T) {
 	s.expect("r1: SUPERSEDED, r2: RESERVED")
 }
 
+func TestARevisionFollowsItsSubjectToAnotherScope(t *testing.T) {
+	s := revisable(t, "")
+	s.addWindow("theirs", 0, hour, "scope: code")
+	s.publish("theirs", 2)
+	s.act("Reassign", "r1", "toScope: code")
+	s.expectLedger("theirs", 2, "r1")
+	s.submit("r2", "subject: pr")
+	s.expectLedger("theirs", 1, "r2")
+
+	s.act("Reassign", "r2", "toScope: docs")
+	s.expectLedger("w", 2, "other", "r2")
+	s.expectLedger("theirs", 0)
+}
+
+func TestARevisionOfOverriddenWorkStillShowsWhoOverrode(t *testing.T) {
+	s := begin(t, 1, "")
+	s.submit("r1", "subject: pr, cost: 9")
+	s.act("Override", "r1", "actor: lead")
+	for _, revision := range []string{"r2", "r3"} {
+		s.settle()
+		s.submit(revision, "subject: pr, cost: 9")
+		s.expectLedger("w", 9, revision)
+	}
+	s.next("second", 1, "")
+	s.expectLedger("second", 9, "r3")
+	s.Expect(s.window("second").Status.Overrides).To(ConsistOf(HaveField("Actor", BeEquivalentTo("lead"))))
+}
+
+func TestARevisionWaitsForItsPredecessorToBeCarriedOver(t *testing.T) {
+	s := revisable(t, "")
+	s.next("second", 3, "rollover: Manual")
+	s.submit("r2", "subject: pr")
+	s.expect("r2: UNRESOLVED_PREDECESSOR")
+	s.expectOutcome(s.act("CarryOver", "r1", ""), "APPLIED TOOK_EFFECT")
+	s.expectLedger("second", 1, "r2")
+}
+
 func TestARevisionReplacesAnOrphan(t *testing.T) {
 	s := revisable(t, "")
 	s.delete(s.item("r1"))

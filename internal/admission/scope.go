@@ -15,6 +15,9 @@ type Scope struct {
 	Unsettled []*Transition
 	// Elsewhere are other scopes' reservations under the names of Items.
 	Elsewhere map[string]Located
+	// Moved are unfinished revisions that were submitted here and are now in
+	// another scope, by subject.
+	Moved map[string]*Item
 }
 
 // Located is a reservation and where it is.
@@ -56,7 +59,9 @@ type Window struct {
 	Marked bool
 	// PushingBack is true if the window last asked producers to stop.
 	PushingBack bool
-	Ledger      Ledger
+	// Overrides is what it last reported.
+	Overrides []OverrideUse
+	Ledger    Ledger
 
 	Source
 }
@@ -193,7 +198,7 @@ func (e Effect) Settled() bool { return e == Applied || e == Ignored }
 // Transition is a decision about one item.
 type Transition struct {
 	Name string
-	Key  string // a fingerprint of Name
+	Key  string // the same for a transition that was created again
 	Ref
 	Action  Action
 	Actor   string

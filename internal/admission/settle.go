@@ -40,7 +40,7 @@ func (s *Scope) with(reports []WindowReport, tells []Tell, outcomes []Outcome) *
 		w := *report.Window
 		w.Ledger, w.Marked = report.Ledger, w.Marked || report.Mark
 		if report.Summary != nil {
-			w.PushingBack = report.Summary.Accepting.Reason == WaitingRoomFull
+			w.PushingBack, w.Overrides = report.Summary.Accepting.Reason == WaitingRoomFull, report.Summary.Overrides
 		}
 		windows[report.Window] = &w
 	}

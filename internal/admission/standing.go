@@ -37,7 +37,7 @@ func standingOf(item *Item, transitions []*Transition) *standing {
 	}
 	slices.SortStableFunc(all, func(a, b *Transition) int { return a.Order.Compare(b.Order) })
 
-	s, scope := &standing{}, item.Origin
+	s, scope := &standing{}, cmp.Or(item.Status.Scope, item.Origin)
 	for _, t := range all {
 		switch {
 		case t.ends():
@@ -94,10 +94,7 @@ func (t *Transition) mark() Mark {
 
 func (t *Transition) ends() bool { return t.Action == Complete || t.Action == Cancel }
 
-// sameAs ignores order: a transition that was created again is the same one.
-func (t *Transition) sameAs(other *Transition) bool {
-	return t.Name == other.Name && t.Action == other.Action && t.Until == other.Until && t.ToScope == other.ToScope
-}
+func (t *Transition) sameAs(other *Transition) bool { return t.Key == other.Key }
 
 func copyIn(list []*Transition, t *Transition) *Transition {
 	if i := slices.IndexFunc(list, t.sameAs); i >= 0 {

@@ -61,6 +61,17 @@ func TestADeferredItemGivesUpItsUnitsAndKeepsItsPlace(t *testing.T) {
 	s.expect("a: RESERVED, c: REVIEW_BUDGET_EXHAUSTED")
 }
 
+func TestADeferralCreatedAgainWithAnotherTimeIsANewOne(t *testing.T) {
+	s := begin(t, 1, "")
+	s.submit("a", "")
+	first := s.transition(s.act("Defer", "a", s.until(-1)))
+	s.expect("a: RESERVED")
+	// The last second of RFC 3339, in a zone where UTC is in the year after.
+	s.create(&v1alpha1.ReviewTransition{ObjectMeta: named(first.Name), Spec: with(first.Spec, `until: "9999-12-31T23:59:59-05:00"`)})
+	s.expect("a: DEFERRED")
+	s.expectOutcome(first.Name, "APPLIED TOOK_EFFECT")
+}
+
 func TestAReassignedItemJoinsTheOtherLineByItsAge(t *testing.T) {
 	s := full(t, "")
 	s.addWindow("other", 0, hour, "scope: code")

@@ -28,10 +28,16 @@ func (n *Inventory) Gather(name string) *admission.Scope {
 		Items:       slices.Clone(n.lines[name]),
 		Transitions: map[string][]*admission.Transition{},
 		Elsewhere:   map[string]admission.Located{},
+		Moved:       map[string]*admission.Item{},
 	}}
 	for _, item := range n.lines[name] {
 		g.addTransitions(item.Name)
 		g.addRevisions(item.Keys.Subject)
+		for _, revision := range n.moved[item.Keys.Subject] {
+			if revision.Origin == name {
+				g.scope.Moved[item.Keys.Subject] = revision
+			}
+		}
 		for _, r := range n.reservations[item.Name] {
 			if r.Window.Scope != name {
 				g.scope.Elsewhere[item.Name] = r

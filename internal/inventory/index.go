@@ -113,6 +113,9 @@ func (n *Inventory) setItem(name string, item *admission.Item) (scopes []string)
 		} else if old.Keys.Subject != "" {
 			n.finished.remove(old.Keys.Subject, old)
 		}
+		if hasMoved(old) {
+			n.moved.remove(old.Keys.Subject, old)
+		}
 	}
 	if item != nil {
 		n.items[name] = item
@@ -122,8 +125,16 @@ func (n *Inventory) setItem(name string, item *admission.Item) (scopes []string)
 		} else if item.Keys.Subject != "" {
 			n.finished.add(item.Keys.Subject, item)
 		}
+		if hasMoved(item) {
+			n.moved.add(item.Keys.Subject, item)
+			scopes = append(scopes, item.Origin)
+		}
 	}
 	return append(scopes, n.scopesOfItem(name)...)
+}
+
+func hasMoved(item *admission.Item) bool {
+	return item.Keys.Subject != "" && !item.Status.State.Final() && item.Status.Scope != item.Origin
 }
 
 func (n *Inventory) countWaiting(item *admission.Item, delta int) {

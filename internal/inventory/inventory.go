@@ -30,6 +30,7 @@ type Inventory struct {
 	reservations      index[admission.Located]     // by item
 	lines             index[*admission.Item]       // unfinished, by scope, in creation order
 	finished          index[*admission.Item]       // by subject
+	moved             index[*admission.Item]       // unfinished and away from their origin, by subject
 	transitionsByItem index[*admission.Transition] // in creation order
 	unsettled         map[string]*admission.Transition
 	waiting           map[string]int // unfinished and not admitted, by scope
@@ -49,6 +50,7 @@ func New() *Inventory {
 		reservations:      index[admission.Located]{},
 		lines:             index[*admission.Item]{},
 		finished:          index[*admission.Item]{},
+		moved:             index[*admission.Item]{},
 		transitionsByItem: index[*admission.Transition]{},
 		unsettled:         map[string]*admission.Transition{},
 		waiting:           map[string]int{},

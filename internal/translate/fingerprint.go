@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,11 @@ func keys(item *v1alpha1.ReviewItem) admission.Keys {
 	return k
 }
 
-func transitionKey(name string) string { return fingerprint(name, 6) }
+// withKey gives a transition the fingerprint of its name and of what it does.
+func withKey(t *admission.Transition) *admission.Transition {
+	t.Key = fingerprint(fmt.Sprintln(t.Name, t.Action, t.Until, t.ToScope), 6)
+	return t
+}
 
 func fingerprint(text string, digits int) string {
 	sum := sha256.Sum256([]byte(text))

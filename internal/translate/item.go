@@ -38,9 +38,8 @@ func Item(obj *v1alpha1.ReviewItem) *admission.Item {
 		item.Status.Replaces = admission.Ref{Item: string(r.Item), Revision: string(r.Revision)}
 	}
 	for _, t := range status.Transitions {
-		item.Status.Applied = append(item.Status.Applied, &admission.Transition{
+		item.Status.Applied = append(item.Status.Applied, withKey(&admission.Transition{
 			Name:     t.Name,
-			Key:      transitionKey(t.Name),
 			Ref:      admission.Ref{Item: item.Name, Revision: item.Revision},
 			Action:   admission.Action(t.Action),
 			Actor:    string(t.Actor),
@@ -48,7 +47,7 @@ func Item(obj *v1alpha1.ReviewItem) *admission.Item {
 			ToScope:  string(t.ToScope),
 			Order:    order(&t.Order, nil),
 			Replaced: Record(t.ReplacedRecord),
-		})
+		}))
 	}
 	return item
 }

@@ -10,9 +10,8 @@ import (
 // Transition returns the plain value of a transition.
 func Transition(obj *v1alpha1.ReviewTransition) *admission.Transition {
 	spec, status := &obj.Spec, &obj.Status
-	return &admission.Transition{
+	return withKey(&admission.Transition{
 		Name:     obj.Name,
-		Key:      transitionKey(obj.Name),
 		Ref:      admission.Ref{Item: string(spec.Item), Revision: string(spec.Revision)},
 		Action:   admission.Action(spec.Action),
 		Actor:    string(spec.Actor),
@@ -23,7 +22,7 @@ func Transition(obj *v1alpha1.ReviewTransition) *admission.Transition {
 		Reason:   admission.Reason(status.Reason),
 		Replaced: Record(status.ReplacedRecord),
 		Source:   admission.Source{Object: obj},
-	}
+	})
 }
 
 // TransitionObject returns the object that a transition was made from. Do not change it.

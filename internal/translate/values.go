@@ -16,7 +16,14 @@ func Seconds(t v1alpha1.Time) int64 {
 		return 0
 	}
 	parsed, _ := t.Parse() // the schema admits nothing that fails
-	return parsed.Unix()
+	return storable(parsed.Unix())
+}
+
+// storable keeps a time within what the schema can say in UTC, which an offset
+// or a long duration can take it past. So it reads back as it was written.
+func storable(seconds int64) int64 {
+	const firstOf1000, lastOf9999 = -30610224000, 253402300799
+	return min(max(seconds, firstOf1000), lastOf9999)
 }
 
 // Time is the inverse of Seconds.
@@ -24,9 +31,7 @@ func Time(seconds int64) v1alpha1.Time {
 	if seconds == 0 {
 		return ""
 	}
-	const lastOf9999 = 253402300799 // an offset can push a time past what RFC 3339 can say in UTC
-	const firstOf1000 = -30610224000
-	return v1alpha1.NewTime(time.Unix(min(max(seconds, firstOf1000), lastOf9999), 0))
+	return v1alpha1.NewTime(time.Unix(storable(seconds), 0))
 }
 
 func length(d v1alpha1.Duration) int64 {

@@ -40,6 +40,9 @@ func Window(obj *v1alpha1.ReviewWindow) *admission.Window {
 		Ledger:         ledger(&obj.Status),
 		Source:         admission.Source{Object: obj},
 	}
+	for _, o := range obj.Status.Overrides {
+		w.Overrides = append(w.Overrides, admission.OverrideUse{Item: string(o.Item), Cost: int64(o.Cost), Actor: string(o.Actor)})
+	}
 	for _, c := range spec.Classes {
 		class := admission.Class{Name: string(c.Name), Cost: int64(c.Cost), Priority: c.Priority, ReservedUnits: int64(c.ReservedUnits)}
 		for _, submitter := range c.Submitters {
