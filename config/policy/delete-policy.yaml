@@ -42,6 +42,13 @@ spec:
         oldObject.metadata.name + ' has undelivered events, which would be lost. Its Delivered condition says why. ' +
         'To discard them: kubectl annotate ' + request.resource.resource + ' ' + oldObject.metadata.name + ' -n ' + oldObject.metadata.namespace +
         ' reviewbudget.io/allow-delete=true'
+    - expression: >-
+        variables.lifted || variables.status.?consumed.orValue(0) == 0 ||
+        !variables.status.?conditions.orValue([]).exists(c, c.type == 'Open' && c.status == 'True')
+      reason: Forbidden
+      message: >-
+        The window is open and has consumed units, which a new one would hand out again. Edit it in place,
+        or create its successor. To discard the ledger, annotate it with reviewbudget.io/allow-delete=true.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -34,7 +34,7 @@ func (v *validator) warnOfWindow(_ context.Context, old, obj *v1alpha1.ReviewWin
 	before := v.mirror.Gather(mirror.Key{Namespace: obj.Namespace, Name: w.Scope})
 	after := *before
 	others := slices.DeleteFunc(slices.Clone(before.Windows), func(other *admission.Window) bool { return other.Name == w.Name })
-	after.Windows = append(others, w)
+	after.Windows = append(slices.Clone(others), w)
 	if old != nil { // the request has the ledger as it is now
 		before.Windows = append(slices.Clone(others), translate.Window(old))
 	}
@@ -55,6 +55,7 @@ func (v *validator) warnOfWindow(_ context.Context, old, obj *v1alpha1.ReviewWin
 		}
 	}
 	p.warnOfOvercommitment()
+	p.warnOfReserves()
 	return p.warnings, nil
 }
 
@@ -63,7 +64,6 @@ func (v *validator) warnOfSnapshot(_ context.Context, old, obj *v1alpha1.Capacit
 		return nil, nil
 	}
 	now, s := v.Clock.Now().Unix(), translate.Snapshot(obj)
-	s.Reason = ""
 	p := &preview{subject: "CapacitySnapshot " + s.Name}
 	var (
 		window *admission.Window
@@ -93,6 +93,7 @@ func (v *validator) warnOfSnapshot(_ context.Context, old, obj *v1alpha1.Capacit
 		p.warnIfNoEffect(fmt.Sprintf("raising the capacity from %d to %d", was.Capacity, s.Capacity), admission.BudgetExhausted)
 	}
 	p.warnOfOvercommitment()
+	p.warnOfReserves()
 	return p.warnings, nil
 }
 
@@ -116,12 +117,12 @@ func (p *preview) warnIfNoEffect(change string, raised admission.Reason) {
 	if len(p.after.Admitted) > len(p.before.Admitted) {
 		return
 	}
-	switch binds, current := p.after.Plan.Binding(), p.after.Plan.Current(); {
-	case binds == "" || binds == raised:
-	case binds == admission.BudgetExhausted:
+	switch binds, current := p.after.Plan.Binding(), p.after.Plan.Current(); binds {
+	case "", raised:
+	case admission.BudgetExhausted:
 		p.warn("%s admits nothing: the review budget is what binds (%d of %d units used, %d held)",
 			change, current.Ledger.Used(), current.Summary.Snapshot.Capacity, current.Summary.Held)
-	case binds == admission.QueueFull:
+	case admission.QueueFull:
 		p.warn("%s admits nothing: the queue limit of %d is what binds", change, current.Window.QueueLimit)
 	default:
 		p.warn("%s admits nothing: work is held as %s", change, binds)
@@ -132,5 +133,22 @@ func (p *preview) warnOfOvercommitment() {
 	after := p.after.Plan.Current().Summary.Overcommitted
 	if before := p.before.Plan.Current(); after.True && (before == nil || before.Summary.Overcommitted != after) {
 		p.warn("window %s will be overcommitted. %s", p.after.Plan.Current().Window.Name, after.Message)
+	}
+}
+
+// warnOfReserves warns when the classes' reserved units come to exceed the
+// capacity, which can keep every class out.
+func (p *preview) warnOfReserves() {
+	excess := func(current *admission.WindowReport) (units int64) {
+		if current == nil || current.Summary.Snapshot == nil {
+			return 0
+		}
+		for _, class := range current.Window.Classes {
+			units += class.ReservedUnits
+		}
+		return max(units-current.Summary.Snapshot.Capacity, 0)
+	}
+	if after := p.after.Plan.Current(); excess(after) > excess(p.before.Plan.Current()) {
+		p.warn("the reservedUnits of window %s add up to %d more than its capacity, so classes can keep each other out", after.Window.Name, excess(after))
 	}
 }

@@ -64,6 +64,7 @@ var _ = Describe("The webhook", func() {
 		Entry("a longer queue while paused", "queueLimit: 2", "queueLimit: 50, mode: Paused", ConsistOf(ContainSubstring("held as PAUSED"))),
 		Entry("a queue shorter than the ledger", "", "queueLimit: 1", ConsistOf(ContainSubstring("overcommitted"))),
 		Entry("an age that the snapshot is past", "", "maxSnapshotAge: 1s", ConsistOf(ContainSubstring("was fresh until"))),
+		Entry("more reserved units than capacity", "", "mappingVersion: v1, classes: [{name: a, cost: 1, reservedUnits: 4}]", ConsistOf(ContainSubstring("1 more than its capacity"))),
 		Entry("but not of one that admits work", "queueLimit: 2", "queueLimit: 50, mode: Observe", Not(ContainElement(ContainSubstring("admits nothing")))),
 		Entry("or of a harmless one", "", "owner: someone", BeEmpty()),
 	)
@@ -101,6 +102,13 @@ var _ = Describe("The delete policy", func() {
 		team.AwaitWindow(ctx, "w", has("Used", 0))
 		Eventually(team.Delete).WithArguments(ctx, team.Item("a", "")).Should(Succeed())
 		Eventually(team.Delete).WithArguments(ctx, team.Window("w", "")).Should(Succeed())
+	})
+
+	It("keeps an open window that has consumed units", func(ctx SpecContext) {
+		fill(ctx, "completedWork: Consume")
+		team.Add(ctx, team.Transition("Complete", "a", ""), team.Transition("Complete", "b", ""))
+		team.AwaitWindow(ctx, "w", has("Slots", 0))
+		Eventually(team.Delete).WithArguments(ctx, team.Window("w", ""), client.DryRunAll).Should(refusal("has consumed units"))
 	})
 
 	It("is lifted in a terminating namespace", func(ctx SpecContext) {

@@ -45,6 +45,13 @@ spec:
       annotate '' + request.resource.resource + '' '' + oldObject.metadata.name +
       '' -n '' + oldObject.metadata.namespace + '' reviewbudget.io/allow-delete=true'''
     reason: Forbidden
+  - expression: variables.lifted || variables.status.?consumed.orValue(0) == 0 ||
+      !variables.status.?conditions.orValue([]).exists(c, c.type == 'Open' && c.status
+      == 'True')
+    message: The window is open and has consumed units, which a new one would hand
+      out again. Edit it in place, or create its successor. To discard the ledger,
+      annotate it with reviewbudget.io/allow-delete=true.
+    reason: Forbidden
   variables:
   - expression: oldObject.metadata.?annotations[?'reviewbudget.io/allow-delete'].orValue('')
       == 'true' || has(namespaceObject.metadata.deletionTimestamp)
