@@ -36,7 +36,8 @@ say "A longer queue adds no reviewer time, and kubectl says so."
 run "kubectl patch reviewwindow w-117 --type merge -p '{\"spec\":{\"queueLimit\":50}}'"
 printed "admits nothing"
 await c REVIEW_BUDGET_EXHAUSTED
-run "kubectl get reviewitem c"
+run "kubectl review status"
+printed "REVIEW_BUDGET_EXHAUSTED: 1 item"
 
 say "The capacity owner observes 5 units, and c is admitted."
 run "kubectl apply -f - <<EOF
