@@ -91,6 +91,8 @@ type Cost struct {
 	Weight int
 }
 
+func (c Cost) units() float64 { return float64(c.Units) }
+
 // Random reports whether replications of c can differ.
 func (c *Config) Random() bool {
 	return c.Arrivals != Steady || c.Service != Fixed || len(c.costs()) > 1
@@ -103,22 +105,56 @@ func (c *Config) Demand() float64 {
 
 // IdealCapacity is the number of requests a second that the workers finish if they never idle.
 func (c *Config) IdealCapacity() float64 {
-	return float64(c.Workers) / (c.ServiceTime.Seconds() * c.costMoment(1))
+	return float64(c.Workers) / (c.ServiceTime.Seconds() * c.mean(Cost.units))
 }
 
-// sustainable bounds the requests a second that can be finished in the long run, by Little's law
+// Stretch is the factor by which rounding up to whole ticks lengthens the mean job.
+func (c *Config) Stretch() float64 {
+	work, _ := c.meanWork()
+	return work / (c.ServiceTime.Seconds() * c.mean(Cost.units))
+}
+
+// sustainable bounds the requests a second that can be finished over a long span, by Little's law
 // for each of the workers, the queue limit and the budget.
-func (c *Config) sustainable() float64 {
-	work := max(c.ServiceTime.Seconds()*c.costMoment(1), c.Tick.Seconds())
+func (c *Config) sustainable(span time.Duration) float64 {
+	work, unitWork := c.meanWork()
 	if c.Policy != ReviewBudget {
 		return float64(c.Workers) / work
 	}
 	units := float64(c.Budget.Capacity)
-	rate := min(float64(min(c.Workers, c.QueueCapacity))/work, units/(c.ServiceTime.Seconds()*c.costMoment(2)))
+	rate := min(float64(min(c.Workers, c.QueueCapacity))/work, units/unitWork)
 	if c.Budget.Consume {
-		rate = min(rate, units/(c.costMoment(1)*min(c.Budget.Window, c.Horizon).Seconds()))
+		rate = min(rate, units/(c.mean(Cost.units)*min(c.Budget.Window, span).Seconds()))
 	}
 	return rate
+}
+
+// meanWork is the seconds for which the mean job runs once it is rounded up to whole ticks, and the
+// mean of those seconds times its cost.
+func (c *Config) meanWork() (work, unitWork float64) {
+	seconds := func(cost Cost) float64 { return c.meanTicks(cost) * c.Tick.Seconds() }
+	return c.mean(seconds), c.mean(func(cost Cost) float64 { return seconds(cost) * cost.units() })
+}
+
+// meanTicks is the mean length of the jobs of one cost. For LogNormal ones it is a lower bound.
+func (c *Config) meanTicks(cost Cost) float64 {
+	exact, roundedUp := c.jobTicks(cost)
+	switch c.Service {
+	case Fixed:
+		return float64(roundedUp)
+	case Exponential:
+		return -1 / math.Expm1(-1/exact) // Rounded up, the lengths are geometric.
+	default:
+		return max(1, exact)
+	}
+}
+
+// jobTicks is serviceTime times a cost, in ticks.
+func (c *Config) jobTicks(cost Cost) (exact float64, roundedUp int64) {
+	// The whole ticks are split off, because a long time in nanoseconds times a cost can overflow.
+	units, tick := int64(cost.Units), int64(c.Tick)
+	whole, rest := int64(c.ServiceTime)/tick, int64(c.ServiceTime)%tick
+	return float64(c.ServiceTime) / float64(c.Tick) * float64(units), whole*units + (rest*units+tick-1)/tick
 }
 
 // costs is the mix of work. An index into it is a job's class.
@@ -129,11 +165,11 @@ func (c *Config) costs() []Cost {
 	return c.Budget.Costs
 }
 
-// costMoment is the mean of an item's cost raised to the power n.
-func (c *Config) costMoment(n float64) float64 {
+// mean averages a figure over the mix of costs.
+func (c *Config) mean(figure func(Cost) float64) float64 {
 	var sum, weights float64
 	for _, cost := range c.costs() {
-		sum += math.Pow(float64(cost.Units), n) * float64(cost.Weight)
+		sum += figure(cost) * float64(cost.Weight)
 		weights += float64(cost.Weight)
 	}
 	return sum / weights

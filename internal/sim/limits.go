@@ -52,7 +52,7 @@ func (c *Config) Validate() error {
 		return Invalid("arrivalRate", "offers %.0f requests over the horizon, and the limit is %.0f; lower it or shorten horizon",
 			c.Demand(), c.RequestLimit())
 	}
-	if c.Policy == ReviewBudget && c.Demand()-c.sustainable()*c.Horizon.Seconds() > MaxHeld+MaxQueueLimit {
+	if c.Policy == ReviewBudget && c.Demand()-c.sustainable(c.Horizon)*c.Horizon.Seconds() > MaxHeld+MaxQueueLimit {
 		return errTooManyHeld
 	}
 	return nil

@@ -40,10 +40,13 @@ func (t Target) Staff(ctx context.Context, c Config) (Config, error) {
 	if c.Demand() < fewestRequests {
 		return c, Invalid("horizon", "is too short to judge a 95th percentile: it must have %d requests or more", fewestRequests)
 	}
+	if c.Horizon <= t.Wait {
+		return c, Invalid("horizon", "is too short for any request to be late: it must be longer than the target wait")
+	}
 	if ok, err := t.met(ctx, c); err != nil {
 		return c, err
 	} else if !ok {
-		return c, fmt.Errorf("%w: with %d, the %s policy still turns away or delays too much", ErrUnreachable, c.Workers, c.Policy)
+		return c, fmt.Errorf("%w: with %d, the %s policy still falls behind demand, or turns away or delays too much", ErrUnreachable, c.Workers, c.Policy)
 	}
 	for _, setting := range settings {
 		if err := lower(setting, func() (bool, error) { return t.met(ctx, c) }); err != nil {
@@ -78,7 +81,7 @@ func lower(setting *int, enough func() (bool, error)) error {
 func (t Target) met(ctx context.Context, c Config) (bool, error) {
 	// A short horizon can hide a queue that grows without end, and a percentile a rare item that never fits.
 	neverFits := func(cost Cost) bool { return c.Policy == ReviewBudget && cost.Units > c.Budget.Capacity }
-	if c.sustainable()*(1+1e-9) < c.ArrivalRate.PerSecond() || slices.ContainsFunc(c.costs(), neverFits) {
+	if !c.keepsUp() || slices.ContainsFunc(c.costs(), neverFits) {
 		return false, nil
 	}
 	type outcome struct{ offered, late, p95 int64 }
@@ -103,6 +106,21 @@ func (t Target) met(ctx context.Context, c Config) (bool, error) {
 		sum = outcome{sum.offered + o.offered, sum.late + o.late, sum.p95 + o.p95}
 	}
 	return 20*sum.late <= sum.offered && sum.p95 <= t.Wait.Milliseconds()*int64(t.Replications), err
+}
+
+// keepsUp reports whether c serves its demand in the long run, whatever its horizon.
+func (c *Config) keepsUp() bool {
+	const roundingError = 1e-9
+
+	demand := c.ArrivalRate.PerSecond()
+	if c.Policy == TokenBucket && c.Bucket.RefillRate.PerSecond() < demand*(1-roundingError) {
+		return false
+	}
+	if c.Random() {
+		// With no time to spare, a random queue grows without end too.
+		return c.sustainable(MaxDuration) > demand*(1+roundingError)
+	}
+	return c.sustainable(MaxDuration) >= demand*(1-roundingError)
 }
 
 // late counts the requests that did not start within the given ticks, or that no longer can.

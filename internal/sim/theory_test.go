@@ -138,8 +138,43 @@ func TestABudgetLeavesRoomForItsRarestItem(t *testing.T) {
 	}
 }
 
+func TestAShortHorizonDoesNotHideSettingsThatFallBehind(t *testing.T) {
+	staff := func(policy Policy, change func(*Config)) (Config, error) {
+		generous := func(c *Config) { c.Workers, c.QueueCapacity, c.Budget.Capacity = 100, 2000, 100_000 }
+		return Target{Wait: 50 * time.Second, Replications: 1}.Staff(t.Context(), example(policy, generous, change))
+	}
+	for name, test := range map[string]struct {
+		change         func(*Config)
+		workers, units int
+	}{
+		"random arrivals need time to spare": {func(c *Config) { c.Arrivals = Poisson }, 13, 13},
+		"a job of 60ms takes two ticks":      {func(c *Config) { c.ArrivalRate, c.ServiceTime = rate("100/s"), 60*time.Millisecond }, 10, 10},
+		"consumed units last a whole window": {func(c *Config) { c.Budget.Consume, c.Budget.Window = true, time.Hour }, 12, 12 * 3600},
+	} {
+		got, err := staff(ReviewBudget, test.change)
+		if err != nil || got.Workers != test.workers || got.Budget.Capacity != test.units {
+			t.Errorf("%s: got %d workers and %d units (%v), want %d and %d", name, got.Workers, got.Budget.Capacity, err, test.workers, test.units)
+		}
+	}
+	if _, err := staff(TokenBucket, func(c *Config) { c.Bucket.Capacity = 1000 }); !errors.Is(err, ErrUnreachable) {
+		t.Errorf("a bucket that outlasts the horizon, and refills at a third of the demand: got %v", err)
+	}
+}
+
+func TestStretchIsWhatRoundingDoesToThroughput(t *testing.T) {
+	for _, service := range []Service{Fixed, Exponential} {
+		c := example(BoundedFIFO, func(c *Config) {
+			c.ArrivalRate, c.ServiceTime, c.Service, c.Horizon = rate("100/s"), 60*time.Millisecond, service, time.Hour
+		})
+		got := c.IdealCapacity() * c.Horizon.Seconds() / float64(run(t, c).Completed)
+		if math.Abs(got/c.Stretch()-1) > 0.01 {
+			t.Errorf("%s: jobs took %.3f times as long, and Stretch is %.3f", service, got, c.Stretch())
+		}
+	}
+}
+
 func TestTurningWorkAwayDoesNotMeetATarget(t *testing.T) {
-	_, err := Target{Wait: time.Minute, Replications: 1}.Staff(t.Context(), example(TokenBucket, func(c *Config) { c.Workers = 100 }))
+	_, err := Target{Wait: 30 * time.Second, Replications: 1}.Staff(t.Context(), example(TokenBucket, func(c *Config) { c.Workers = 100 }))
 	if !errors.Is(err, ErrUnreachable) {
 		t.Errorf("a bucket that passes a third of the demand: got %v", err)
 	}

@@ -79,11 +79,8 @@ func newServiceTimes(c *Config, replication int) serviceTimes {
 		s.sigma = math.Sqrt(math.Log1p(math.Pow(float64(c.VariationPercent)/100, 2)))
 	}
 	for _, cost := range c.costs() {
-		// The whole ticks are split off, because a long time in nanoseconds times a cost can overflow.
-		units, tick := int64(cost.Units), int64(c.Tick)
-		whole, rest := int64(c.ServiceTime)/tick, int64(c.ServiceTime)%tick
-		s.mean = append(s.mean, float64(c.ServiceTime)/float64(c.Tick)*float64(units))
-		s.fixed = append(s.fixed, whole*units+(rest*units+tick-1)/tick)
+		mean, fixed := c.jobTicks(cost)
+		s.mean, s.fixed = append(s.mean, mean), append(s.fixed, fixed)
 	}
 	return s
 }

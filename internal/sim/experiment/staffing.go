@@ -23,7 +23,7 @@ func Staff(ctx context.Context, spec *v1alpha1.SimulationSpec, wait time.Duratio
 	if err != nil {
 		return nil, err
 	}
-	if _, clash := searched(spec, 0, 0, 0)[e.Parameter]; clash || e.Parameter == "policy" {
+	if Searches(spec, e.Parameter) || e.Parameter == "policy" {
 		return nil, sim.Invalid("sweep.parameter", "cannot be %s in a search for a target wait", e.Parameter)
 	}
 	var specs []v1alpha1.SimulationSpec
@@ -44,6 +44,12 @@ func Staff(ctx context.Context, spec *v1alpha1.SimulationSpec, wait time.Duratio
 		specs = append(specs, found)
 	}
 	return specs, nil
+}
+
+// Searches reports whether Staff decides the named parameter of a spec.
+func Searches(spec *v1alpha1.SimulationSpec, name string) bool {
+	_, decided := searched(spec, 0, 0, 0)[name]
+	return decided
 }
 
 // searched returns the settings that a search decides for a spec's policy.
