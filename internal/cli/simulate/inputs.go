@@ -22,6 +22,8 @@ type run struct {
 	*experiment.Experiment
 	// source is the file that it came from, if any.
 	source string
+	// flags may have overridden the file's fields.
+	flags *pflag.FlagSet
 	// target is the wait that its settings were found for, if any.
 	target v1alpha1.Duration
 }
@@ -38,13 +40,13 @@ func (r *run) explain(err error) error {
 	if !ok {
 		return err
 	}
-	if r.source != "" {
-		return cmdutil.Usagef("%s: Simulation %s: spec.%w", r.source, r.Name, invalid)
-	}
 	name, _, _ := strings.Cut(invalid.Field, "[")
 	flag := "sweep"
 	if p, ok := experiment.Find(name); ok {
 		flag = p.Flag
+	}
+	if r.source != "" && !r.flags.Changed(flag) {
+		return cmdutil.Usagef("%s: Simulation %s: spec.%w", r.source, r.Name, invalid)
 	}
 	if flag == invalid.Field {
 		return cmdutil.Usagef("--%w", invalid)
@@ -131,8 +133,19 @@ func (in *inputs) override(r *run, base experiment.Settings) (err error) {
 	if sweep != nil && given[sweep.Parameter] != "" && in.sweep == nil {
 		sweep = nil // A flag that fixes a file's swept setting asks for that one value.
 	}
-	r.Spec, err = base.Override(given, sweep)
-	return r.explain(err)
+	if r.Spec, err = base.Override(given, sweep); err != nil {
+		return r.explain(err)
+	}
+	for _, p := range experiment.Parameters {
+		switch {
+		case given[p.Name] == "":
+		case sweep != nil && sweep.Parameter == p.Name:
+			return cmdutil.Usagef("--%s has no effect, because --sweep gives its values; leave one out", p.Flag)
+		case in.staffing && experiment.Searches(&r.Spec, p.Name):
+			return cmdutil.Usagef("--%s has no effect, because --target-wait finds its value; leave one out", p.Flag)
+		}
+	}
+	return nil
 }
 
 func (in *inputs) fromFiles() ([]*run, error) {
@@ -146,7 +159,7 @@ func (in *inputs) fromFiles() ([]*run, error) {
 		if !ok {
 			continue
 		}
-		r := &run{Simulation: s, source: document.Source}
+		r := &run{Simulation: s, source: document.Source, flags: in.flags}
 		if in.staffing && !slices.Contains(document.Given, "replications") {
 			s.Spec.Replications = nil
 		}

@@ -6,12 +6,36 @@ import (
 	"encoding/csv"
 	"errors"
 	"os"
+	"path/filepath"
 	"strconv"
 
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
 	"github.com/reviewbudget/reviewbudget/internal/lab"
 	"github.com/reviewbudget/reviewbudget/internal/sim"
 	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
 )
+
+// checkPaths keeps a saved file from replacing the source of the simulation, or the other saved file.
+func (c *command) checkPaths(source string) error {
+	switch {
+	case c.html == "-" || c.trace == "-":
+		return cmdutil.Usagef("--html and --trace take a file, because standard output has the results")
+	case sameFile(c.html, source) || sameFile(c.trace, source):
+		return cmdutil.Usagef("%s is the input, and would be overwritten; save to another file", source)
+	case sameFile(c.html, c.trace):
+		return cmdutil.Usagef("--html and --trace both name %s; give each its own file", c.html)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
 
 // saveReplay touches the file only once the whole page is ready.
 func saveReplay(ctx context.Context, path string, e *experiment.Experiment) error {

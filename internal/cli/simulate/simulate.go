@@ -56,6 +56,9 @@ Flags override the other two.`,
 func (c *command) run(ctx context.Context) error {
 	c.staffing = c.targetWait != ""
 	runs, err := c.read(ctx)
+	if err == nil {
+		err = c.checkPaths(runs[0].source)
+	}
 	if err == nil && c.staffing {
 		runs, err = c.staff(ctx, runs)
 	}
@@ -69,9 +72,7 @@ func (c *command) run(ctx context.Context) error {
 			return err
 		}
 		total += r.Runs()
-		if v := r.Variants[0]; v.Config.Demand() > 0 && v.Config.Demand() < 1 {
-			c.env.Warn("at %s, a horizon of %s has less than one request; choose a longer one", v.Settings["arrivalRate"], v.Settings["horizon"])
-		}
+		c.warn(r)
 	}
 	if err := c.save(ctx, runs); err != nil {
 		return err
@@ -90,6 +91,22 @@ func (c *command) run(ctx context.Context) error {
 	return c.print(runs)
 }
 
+// warn points out settings whose results are right by the model, and hardly what the user meant.
+func (c *command) warn(r *run) {
+	const noticeable = 1.1
+
+	if v := r.Variants[0]; v.Config.Demand() > 0 && v.Config.Demand() < 1 {
+		c.env.Warn("at %s, a horizon of %s has less than one request; choose a longer one", v.Settings["arrivalRate"], v.Settings["horizon"])
+	}
+	for _, v := range r.Variants {
+		if stretch := v.Config.Stretch(); stretch > noticeable {
+			c.env.Warn("rounding a service time of %s up to ticks of %s makes jobs %.1f times as long; choose a shorter --tick",
+				v.Settings["serviceTime"], v.Settings["tick"], stretch)
+			return
+		}
+	}
+}
+
 // staff replaces each run by those that meet the target: one for each value of its sweep.
 func (c *command) staff(ctx context.Context, runs []*run) ([]*run, error) {
 	progress := c.env.Progress("Searching", -1)
@@ -101,7 +118,7 @@ func (c *command) staff(ctx context.Context, runs []*run) ([]*run, error) {
 			return nil, r.explain(err)
 		}
 		for i, spec := range specs {
-			found := &run{Simulation: r.DeepCopy(), source: r.source, target: c.targetWait}
+			found := &run{Simulation: r.DeepCopy(), source: r.source, flags: r.flags, target: c.targetWait}
 			if found.Spec = spec; len(specs) > 1 {
 				found.Name = fmt.Sprintf("%.58s%d", r.Name+"-", i+1)
 			}

@@ -83,6 +83,14 @@ func TestAHorizonTooShortForTheRateGetsAWarning(t *testing.T) {
 	NewWithT(t).Expect(stderr).To(ContainSubstring("a horizon of 60s has less than one request"))
 }
 
+func TestATickThatLengthensJobsGetsAWarning(t *testing.T) {
+	g := NewWithT(t)
+	_, stderr, _ := execute(t, "simulate --sweep service-time=1s,10ms")
+	g.Expect(stderr).To(ContainSubstring("10ms up to ticks of 50ms makes jobs 5.0 times as long"))
+	_, stderr, _ = execute(t, "simulate --service-time 10ms --tick 1ms --service-distribution Exponential")
+	g.Expect(stderr).To(BeEmpty())
+}
+
 func TestAWideTableFitsEightyColumns(t *testing.T) {
 	g := NewWithT(t)
 	table := simulate(t, "--arrival-process Poisson --replications 3 --sweep policy=BoundedFIFO,Backpressure,TokenBucket,LoadShedding,ReviewBudget")
@@ -169,6 +177,18 @@ func TestAReplayAndATraceAreSavedOnlyForARunThatFits(t *testing.T) {
 	g.Expect(strings.Count(read(t, trace), ",heldBack,")).To(Equal(537))
 }
 
+func TestASavedFileReplacesNeitherTheInputNorTheOther(t *testing.T) {
+	g := NewWithT(t)
+	input, link, output := write(t, read(t, sample)), filepath.Join(t.TempDir(), "link"), filepath.Join(t.TempDir(), "output")
+	g.Expect(os.Symlink(input, link)).To(Succeed())
+	for _, flags := range [][]string{{"--html", input}, {"--trace", link}, {"--html", output, "--trace", output}} {
+		_, stderr, code := execute(t, "simulate -f "+input, flags...)
+		g.Expect(code).To(Equal(cmdutil.ExitUsage), stderr)
+		g.Expect(read(t, input)).To(Equal(read(t, sample)))
+		g.Expect(output).NotTo(BeAnExistingFile())
+	}
+}
+
 func TestAMistakeIsOneLineThatNamesItsPlace(t *testing.T) {
 	edited := func(old, changed string) string {
 		return "-f " + write(t, strings.Replace(read(t, sample), old, changed, 1))
@@ -186,6 +206,12 @@ func TestAMistakeIsOneLineThatNamesItsPlace(t *testing.T) {
 		"--sweep workers=1 --sweep seed=1":      "only one sweep",
 		"--sweep workers=1,2 --target-wait 1s":  "cannot be workers",
 		"--target-wait 1h --arrival-rate 40/d":  "--horizon: is too short",
+		"--target-wait 1h":                      "--horizon: is too short for any request to be late",
+		"--target-wait 1s --workers 3":          "--workers has no effect, because --target-wait",
+		"--target-wait 1s --capacity 3":         "--capacity has no effect, because --target-wait",
+		"--sweep workers=1,2 --workers 3":       "--workers has no effect, because --sweep",
+		"--workers 0 -f " + sample:              "--workers: must be from 1",
+		"--trace -":                             "take a file",
 		"--target-wait soon":                    "--target-wait",
 		"--from-scope docs -f " + sample:        "from-scope",
 		edited("workers", "workres"):            "spec.workres",
