@@ -3,6 +3,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,9 +25,9 @@ func main() {
 }
 
 func run(args []string) error {
-	ctx := signals.SetupSignalHandler()
 	if len(args) > 0 && args[0] == "simulate" {
-		return simulation.RunJob(ctx, args[1:])
+		// A signal is left to end the process, because exit code 1 tells the Job not to retry.
+		return simulation.RunJob(context.Background(), args[1:])
 	}
 	options, err := operator.ParseFlags(args, os.Stdout)
 	if err != nil {
@@ -36,5 +37,5 @@ func run(args []string) error {
 		fmt.Println(version.String())
 		return nil
 	}
-	return operator.Run(ctx, options)
+	return operator.Run(signals.SetupSignalHandler(), options)
 }
