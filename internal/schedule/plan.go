@@ -63,7 +63,7 @@ func Decide(s *v1alpha1.ReviewSchedule, windows []*v1alpha1.ReviewWindow, snapsh
 		p.clearRosterConditions()
 	} else {
 		p.calendar, _ = NewCalendar(&s.Spec)
-		p.planRoster(p.planWindows(windows), snapshots)
+		p.planRoster(p.planWindows(windows), windows, snapshots)
 	}
 
 	if p.trouble.Reason != "" {

@@ -186,6 +186,31 @@ func TestAPersonsSnapshotOutranksTheRosterOnceItsTimeHasCome(t *testing.T) {
 	}
 }
 
+func TestTheRosterIsNotInUseWhileAnotherWindowCounts(t *testing.T) {
+	w := newWorld(t)
+	for name, scope := range map[string]v1alpha1.Scope{"by-hand": "docs", "elsewhere": "api"} {
+		w.windows[name] = &v1alpha1.ReviewWindow{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.ReviewWindowSpec{
+			Start: "2027-01-04T13:00:00Z", End: "2027-01-04T14:00:00Z", WindowSettings: v1alpha1.WindowSettings{Scope: scope},
+		}}
+	}
+	w.windows["elsewhere"].Spec.End = "2027-01-04T15:00:00Z"
+	var seen []string
+	for range 3 {
+		wake := w.run().WakeAt
+		seen, w.now = append(seen, w.now.Format("15:04 ")+w.condition(v1alpha1.ConditionRosterInUse).Reason), wake
+	}
+	w.Expect(seen).To(Equal([]string{"12:00 IN_USE", "13:00 OUTRANKED", "14:00 IN_USE"}))
+}
+
+func TestARenamedScheduleNamesTheOldWindowThatStillCounts(t *testing.T) {
+	w := newWorld(t)
+	w.run()
+	w.windows[monday].Status.OpenedAt = v1alpha1.NewTime(w.now)
+	w.Name = "renamed"
+	w.run()
+	w.Expect(w.condition(v1alpha1.ConditionRosterInUse).Message).To(HavePrefix("Window " + monday + " counts instead"))
+}
+
 func TestRemovingTheRosterWithdrawsItsSnapshot(t *testing.T) {
 	w := newWorld(t)
 	w.run()

@@ -57,7 +57,7 @@ func Commitments(reviewers []v1alpha1.Reviewer, now time.Time) admission.Finding
 }
 
 // planRoster plans the snapshot of the running window, which may be nil.
-func (p *planner) planRoster(running *v1alpha1.ReviewWindow, snapshots []*v1alpha1.CapacitySnapshot) {
+func (p *planner) planRoster(running *v1alpha1.ReviewWindow, windows []*v1alpha1.ReviewWindow, snapshots []*v1alpha1.CapacitySnapshot) {
 	reviewers := p.schedule.Spec.Reviewers
 	if len(reviewers) == 0 {
 		p.clearRosterConditions()
@@ -88,8 +88,27 @@ func (p *planner) planRoster(running *v1alpha1.ReviewWindow, snapshots []*v1alph
 	if running != nil {
 		window := translate.Window(running)
 		use = p.useOf(p.publish(window, snapshots), window, snapshots)
+		if current := p.current(window, windows); current != window {
+			use = admission.Finding{Reason: admission.Outranked, Message: fmt.Sprintf(
+				"Window %s counts instead of this schedule's %s, so the roster has no effect. To hand over now, move the end of %[1]s to now.",
+				current.Name, window.Name)}
+		}
 	}
 	p.evaluation.Set(v1alpha1.ConditionRosterInUse, use)
+}
+
+// current returns the window that admission uses while own is running. That may
+// be one made by hand, by a second schedule, or by this one under an earlier name.
+func (p *planner) current(own *admission.Window, windows []*v1alpha1.ReviewWindow) *admission.Window {
+	candidates := []*admission.Window{own}
+	for _, w := range windows {
+		if string(w.Spec.Scope) == own.Scope && w.Name != own.Name && instant(w.Spec.End).After(p.now) {
+			candidates = append(candidates, translate.Window(w))
+			p.wakeAt(instant(w.Spec.Start))
+			p.wakeAt(instant(w.Spec.End))
+		}
+	}
+	return admission.CurrentWindow(candidates, p.now.Unix())
 }
 
 func (p *planner) published(s *v1alpha1.CapacitySnapshot) bool {

@@ -80,6 +80,21 @@ var _ = Describe("A schedule", func() {
 		Eventually(func() string { return condition(status().Evaluation, v1alpha1.ConditionRosterInUse) }).Should(HavePrefix("IN_USE"))
 	})
 
+	It("says so while a window made by hand counts, and takes over once that is ended", func() {
+		s := t.schedule("docs", 5, nil)
+		create(s)
+		use := func() string { return condition(status().Evaluation, v1alpha1.ConditionRosterInUse) }
+		Eventually(use).Should(HavePrefix("IN_USE"))
+		mine := &v1alpha1.ReviewWindow{ObjectMeta: t.meta("mine"), Spec: v1alpha1.ReviewWindowSpec{
+			Start: v1alpha1.NewTime(march.Add(-time.Hour)), End: v1alpha1.NewTime(march.Add(time.Hour)), WindowSettings: s.Spec.Template,
+		}}
+		create(mine)
+		Eventually(use).Should(HavePrefix("OUTRANKED: Window mine"))
+		patch(mine, `{"spec": {"end": %q}}`, v1alpha1.NewTime(march))
+		Eventually(use).Should(HavePrefix("IN_USE"))
+		t.admit("a", "")
+	})
+
 	It("is refused at apply time for a bad cron line, zone or URL", func() {
 		try := func(change func(*v1alpha1.ReviewScheduleSpec)) func() error {
 			s := t.schedule("docs", 5, nil)

@@ -103,10 +103,16 @@ func (r *reconciler) concernedBy(ctx context.Context, obj client.Object) (reques
 	if err := r.client.List(ctx, &list, client.InNamespace(obj.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "Could not read the cache")
 	}
+	var scope v1alpha1.Scope
+	switch obj := obj.(type) {
+	case *v1alpha1.ReviewWindow:
+		scope = obj.Spec.Scope
+	case *v1alpha1.CapacitySnapshot:
+		scope = obj.Spec.Scope
+	}
 	for i := range list.Items {
 		s := &list.Items[i]
-		snapshot, isSnapshot := obj.(*v1alpha1.CapacitySnapshot)
-		if strings.HasPrefix(obj.GetName(), s.Name) || isSnapshot && snapshot.Spec.Scope == s.Spec.Template.Scope {
+		if strings.HasPrefix(obj.GetName(), s.Name) || scope == s.Spec.Template.Scope {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(s)})
 		}
 	}
