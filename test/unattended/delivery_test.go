@@ -1,6 +1,8 @@
 package unattended
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -131,6 +133,46 @@ var _ = Describe("Delivery", func() {
 		create(t.transition("i0", "Reassign", "api"))
 		Eventually(other.tasks).Should(ConsistOf("api/i0"))
 		Eventually(tool.requests.Load).Should(BeEquivalentTo(8))
+	})
+
+	// backlog leaves n events pending, and the operator stopped.
+	backlog := func(n int) {
+		o.withoutDelivery = true
+		admitAll(t, o, n, tool.spec())
+		o.stop()
+		o.withoutDelivery = false
+	}
+
+	DescribeTable("has only a few writes open for a backlog", func(behaviour fault, reason string) {
+		backlog(20)
+		var open atomic.Int64
+		slow, answer := context.WithCancel(ctx)
+		defer answer()
+		o.beforeItemWrite = func() error {
+			open.Add(1)
+			<-slow.Done()
+			return nil
+		}
+		tool.be(behaviour)
+		o.start()
+		Eventually(open.Load).Should(BeNumerically(">=", 8))
+		Consistently(open.Load, "300ms").Should(BeEquivalentTo(8))
+		answer()
+		Eventually(t.items).Should(HaveEach(HaveField("Status.Conditions", ContainElement(HaveField("Reason", reason)))))
+	}, Entry("that is accepted", fault(healthy), "DELIVERED"), Entry("that is refused", fault(failing), "RECEIVER_FAILING"))
+
+	It("repeats a failed acknowledgement, and not the event", func() {
+		backlog(1)
+		var writes atomic.Int64
+		o.beforeItemWrite = func() error {
+			if writes.Add(1) <= 3 {
+				return errors.New("the API server is down")
+			}
+			return nil
+		}
+		o.start()
+		Eventually(t.delivered("i0")).Should(HavePrefix("DELIVERED"))
+		Expect(tool.requests.Load()).To(BeEquivalentTo(1))
 	})
 
 	It("ends an orphan's task, however its reservation ends", func() {

@@ -98,6 +98,8 @@ type operator struct {
 	delivery   delivery.Options
 	// withoutDelivery leaves the outboxes to fill.
 	withoutDelivery bool
+	// beforeItemWrite may delay a write of an item's status, or fail it.
+	beforeItemWrite func() error
 
 	registry *prometheus.Registry
 	stop     func()
@@ -163,8 +165,14 @@ func (m meter) RoundTrip(r *http.Request) (*http.Response, error) {
 	if strings.Contains(r.URL.Path, "/secrets") {
 		m.secretRequests.Store(r.URL.Query().Get("labelSelector"), true)
 	}
+	itemWrite := r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/reviewitems/")
+	if itemWrite && m.beforeItemWrite != nil {
+		if err := m.beforeItemWrite(); err != nil {
+			return nil, err
+		}
+	}
 	response, err := m.next.RoundTrip(r)
-	if err == nil && response.StatusCode == http.StatusOK && r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/reviewitems/") {
+	if err == nil && response.StatusCode == http.StatusOK && itemWrite {
 		m.itemWrites.Add(1)
 	}
 	return response, err

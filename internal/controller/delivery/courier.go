@@ -44,6 +44,9 @@ type courier struct {
 	reported admission.Reason
 }
 
+// run writes in the same turn at the gate as it sends. A receiver is quicker than
+// the API server, so a backlog would otherwise become that many writes at once,
+// ahead of admission's, and a crash would have all of it sent again.
 func (c *courier) run(ctx context.Context) {
 	namespace := c.holder.GetNamespace()
 	item, _ := c.holder.(*v1alpha1.ReviewItem)
@@ -51,19 +54,28 @@ func (c *courier) run(ctx context.Context) {
 	gate := c.gates.join(namespace, c.to.URL)
 	defer c.gates.leave(gate)
 
-	backoff := c.backoff()
-	for attempt := 1; ; attempt++ {
-		failure := c.attempt(ctx, gate, message)
-		if ctx.Err() != nil {
+	var failure *delivery.Failure
+	var acknowledged bool
+	acknowledge := func() { acknowledged = c.acknowledge(ctx) == nil }
+	for attempt, backoff := 1, c.backoff(); ; attempt++ {
+		if !gate.pass(ctx, func() {
+			if failure = c.send(ctx, message); ctx.Err() != nil {
+				return
+			}
+			c.tally.count(namespace, c.event.Scope, failure)
+			if failure == nil {
+				acknowledge()
+				return
+			}
+			gate.closeFor(failure.RetryAfter)
+			if failure.Reason != delivery.ReceiverFailing || attempt >= patience || failure.RetryAfter > patience*c.FirstRetry {
+				c.report(ctx, failure)
+			}
+		}) {
 			return
 		}
-		c.tally.count(namespace, c.event.Scope, failure)
 		if failure == nil {
-			c.acknowledge(ctx)
-			return
-		}
-		if failure.Reason != delivery.ReceiverFailing || attempt >= patience || failure.RetryAfter > patience*c.FirstRetry {
-			c.report(ctx, failure)
+			break
 		}
 		delay := backoff()
 		if failure.Reason != delivery.ReceiverFailing && failure.Reason != delivery.NotAllowed {
@@ -73,42 +85,37 @@ func (c *courier) run(ctx context.Context) {
 			return
 		}
 	}
+
+	// An API server that is down must not have the receiver sent the event over and over.
+	for backoff := c.backoff(); !acknowledged; {
+		if !pause(ctx, backoff()) || !gate.pass(ctx, acknowledge) {
+			return
+		}
+	}
 }
 
 func (c *courier) backoff() wait.DelayFunc {
 	return wait.Backoff{Duration: c.FirstRetry, Factor: 2, Jitter: 0.5, Steps: math.MaxInt, Cap: 120 * c.FirstRetry}.DelayFunc()
 }
 
-func (c *courier) attempt(ctx context.Context, gate *gate, message *delivery.Message) (failure *delivery.Failure) {
-	gate.pass(ctx, func() time.Duration {
-		var keys delivery.Keys
-		if keys, failure = c.keys.get(c.running, types.NamespacedName{Namespace: message.Data.Namespace, Name: c.to.SecretName}); failure == nil {
-			failure = c.sender.Send(ctx, c.to.URL, keys, message)
-		}
-		if failure == nil {
-			return 0
-		}
-		return failure.RetryAfter
-	})
-	return failure
+func (c *courier) send(ctx context.Context, message *delivery.Message) *delivery.Failure {
+	keys, failure := c.keys.get(c.running, types.NamespacedName{Namespace: message.Data.Namespace, Name: c.to.SecretName})
+	if failure != nil {
+		return failure
+	}
+	return c.sender.Send(ctx, c.to.URL, keys, message)
 }
 
-// acknowledge takes the event out of the outbox. It outlasts an API server that
-// is down, which would otherwise have the receiver sent the event over and over.
-func (c *courier) acknowledge(ctx context.Context) {
-	for backoff := c.backoff(); ; {
-		err := c.change(ctx, func(box **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
-			*box = outbox.Acknowledge(*box, c.id, c.to)
-			// A failure that another courier reported may still stand.
-			if len((*box).Pending) == 0 || c.reported != "" {
-				outbox.Describe(evaluation, *box, c.Clock.Now())
-			}
-			return true
-		})
-		if err == nil || !pause(ctx, backoff()) {
-			return
+// acknowledge takes the event out of the outbox.
+func (c *courier) acknowledge(ctx context.Context) error {
+	return c.change(ctx, func(box **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
+		*box = outbox.Acknowledge(*box, c.id, c.to)
+		// A failure that another courier reported may still stand.
+		if len((*box).Pending) == 0 || c.reported != "" {
+			outbox.Describe(evaluation, *box, c.Clock.Now())
 		}
-	}
+		return true
+	})
 }
 
 // report says why the event is undelivered, once per reason.

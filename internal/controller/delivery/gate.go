@@ -17,7 +17,8 @@ type gates struct {
 
 type gateKey struct{ namespace, url string }
 
-// A gate bounds the requests to one receiver, and keeps its Retry-After.
+// A gate bounds the requests to one receiver and the writes that follow them,
+// and keeps its Retry-After.
 type gate struct {
 	key      gateKey
 	couriers int // guarded by gates.mu
@@ -46,21 +47,21 @@ func (gs *gates) leave(g *gate) {
 	}
 }
 
-// pass calls send when it is its turn, unless ctx ends first. send returns how
-// long nothing else may pass.
-func (g *gate) pass(ctx context.Context, send func() time.Duration) {
+// pass calls work when it is its turn, and returns false if ctx ends first.
+func (g *gate) pass(ctx context.Context, work func()) bool {
 	select {
 	case <-ctx.Done():
-		return
+		return false
 	case g.slots <- struct{}{}:
 		defer func() { <-g.slots }()
 	}
 	for wait := g.closeFor(0); wait > 0; wait = g.closeFor(0) {
 		if !pause(ctx, wait) {
-			return
+			return false
 		}
 	}
-	g.closeFor(send())
+	work()
+	return true
 }
 
 // closeFor keeps the gate closed for at least d, and returns for how long it is.
