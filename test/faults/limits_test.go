@@ -14,12 +14,12 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
-	"github.com/reviewbudget/reviewbudget/test/faults/checker"
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
 )
 
@@ -64,23 +64,20 @@ func TestTheLargestScopeWorksAndRefusesOneMore(t *testing.T) {
 	o.kill()
 	o.Heal()
 	must(t, o.start())
-	r.Eventually(func() (holds int) {
-		r.judge(func(c *checker.Checker) { holds = c.Seen["holds"] })
-		return holds
-	}, 10*time.Minute, time.Second).Should(BeNumerically(">=", maxHeld-1))
-	r.Expect(get(r, w).Status.Reservations).To(HaveLen(maxReservations))
+	r.Eventually(func() []string { return reserved(get(r, w)) }, patience, time.Second).Should(HaveLen(maxReservations))
+	admitted := reserved(get(r, w))
+	r.awaitStanding("ADMITTED", admitted[len(admitted)-1])
 
 	last := largestItem(justBelow)
-	must(t, r.client.Create(t.Context(), last))
-	r.awaitStanding("HOLD QUEUE_FULL", last.Name)
+	r.create(last)
+	r.Eventually(r.dryRunWarnings).WithArguments(item("one-more", 1)).Should(ContainSubstring("has 10000 held items"))
 	start := time.Now()
 	err := r.client.Create(t.Context(), item("one-more", 1))
 	t.Logf("refused in %s: %v", time.Since(start).Round(time.Millisecond), err)
 	r.Expect(err).To(And(MatchError(apierrors.IsForbidden, "IsForbidden"), MatchError(ContainSubstring("the limit is 10000"))))
-	r.Expect(r.client.Create(t.Context(), item("one-more", 1), client.DryRunAll)).To(Succeed())
 
 	// A full ledger still releases, and rolls over.
-	done := largestItem(0)
+	done := get(r, item(admitted[0], 1))
 	r.create(transition(done, v1alpha1.ActionComplete))
 	r.Eventually(func() v1alpha1.Count { return get(r, w).Status.LedgerVersion }, patience, time.Second).Should(BeEquivalentTo(maxReservations + 2))
 	next := window(pad("next", 63))
@@ -89,10 +86,24 @@ func TestTheLargestScopeWorksAndRefusesOneMore(t *testing.T) {
 	r.Eventually(func() []string { return reserved(get(r, w)) }, patience, time.Second).Should(BeEmpty())
 	r.Expect(reserved(get(r, next))).To(And(HaveLen(maxReservations), Not(ContainElement(done.Name))))
 	r.expectNoViolation()
+	t.Logf("rolled over, at a peak memory of %d MiB so far", o.memory("VmHWM")>>20)
 
+	// The last in line is told last.
+	r.Eventually(func() string { return r.standing(last.Name) }, 10*time.Minute, time.Second).Should(Equal("HOLD QUEUE_FULL"))
+	r.expectNoViolation()
 	peak, limit := o.memory("VmHWM"), shippedMemoryLimit(t)
 	t.Logf("the operator's peak memory was %d MiB of %d MiB", peak>>20, limit>>20)
 	r.Expect(peak).To(BeNumerically("<", limit))
+}
+
+func (r *rig) dryRunWarnings(i *v1alpha1.ReviewItem) string {
+	var warnings strings.Builder
+	config := rest.CopyConfig(r.plane.Config)
+	config.WarningHandlerWithContext, config.WarningHandler = nil, rest.NewWarningWriter(&warnings, rest.WarningWriterOptions{})
+	warned, err := client.New(config, client.Options{Scheme: r.client.Scheme(), Mapper: r.client.RESTMapper()})
+	must(r.t, err)
+	must(r.t, client.NewNamespacedClient(warned, r.namespace).Create(r.t.Context(), i.DeepCopy(), client.DryRunAll))
+	return warnings.String()
 }
 
 // memory returns one of Linux's figures for the process, in bytes.

@@ -124,8 +124,10 @@ func (n *nemesis) disturbProcesses(ctx context.Context, r *rand.Rand) error {
 	}
 	for {
 		for _, i := range r.Perm(len(round)) {
-			if sleep(ctx, between(r, 0, 2*time.Second)); ctx.Err() != nil {
+			select {
+			case <-ctx.Done():
 				return nil
+			case <-time.After(between(r, 0, 2*time.Second)):
 			}
 			if err := round[i](ctx, r); err != nil {
 				return err

@@ -42,7 +42,7 @@ func TestSoakStaysFlat(t *testing.T) {
 		Reviewers: []v1alpha1.Reviewer{{Name: "reviewer", Units: 20, CommittedUntil: in(24 * time.Hour)}},
 	}})
 
-	const open = 15
+	const open, keptTransitions = 15, 150
 	nth := func(n int) *v1alpha1.ReviewItem {
 		i := item(fmt.Sprint("i-", n), 1+n%2)
 		i.Spec.Subject, i.Spec.Submitter = i.Name, v1alpha1.Party("submitter-of-"+i.Name)
@@ -53,6 +53,10 @@ func TestSoakStaysFlat(t *testing.T) {
 		<-tick
 		if r.create(nth(n)); n >= open {
 			r.create(transition(nth(n-open), v1alpha1.ActionComplete))
+		}
+		// Pruning keeps a transition for a week after its item, which no soak lasts.
+		if n >= open+keptTransitions {
+			must(t, r.client.Delete(t.Context(), transition(nth(n-open-keptTransitions), v1alpha1.ActionComplete)))
 		}
 		if n%10 == 0 {
 			sample := gauges.read()

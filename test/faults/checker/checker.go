@@ -63,8 +63,8 @@ type Checker struct {
 	works    map[workID]*work
 	grants   map[grantID]*grant
 	// subjects has the revisions of each piece of work, in the order of their creation.
-	subjects map[subjectID][]*work
-	snapshots
+	subjects  map[subjectID][]*work
+	snapshots snapshots
 
 	delivering map[v1alpha1.Scope]bool
 	// posted has the events that an outbox has had, and accepted those that the receiver has.

@@ -92,7 +92,7 @@ func (r *rest) checkItem(item *v1alpha1.ReviewItem) {
 		}
 		r.live[id] = item.Name
 	}
-	scope, deferred, overridden := r.standing(work)
+	scope, deferred, overridden := r.standing(work, r.origin(work, status.Scope))
 	if scope != status.Scope {
 		r.owe(item.Name, "is in %s and belongs in %s", status.Scope, scope)
 	}
@@ -124,10 +124,22 @@ func (r *rest) hasRival(item *v1alpha1.ReviewItem) bool {
 	return false
 }
 
+// origin returns the scope that work was submitted to, or else the one that it is
+// in if it can have followed an older revision there.
+func (r *rest) origin(w *work, in v1alpha1.Scope) v1alpha1.Scope {
+	family := r.subjects[subjectID{w.spec.Submitter, w.spec.Subject}]
+	for _, older := range family[:max(slices.Index(family, w), 0)] {
+		if slices.ContainsFunc(older.transitions, func(t *v1alpha1.ReviewTransition) bool { return t.Spec.ToScope == in }) {
+			return in
+		}
+	}
+	return w.spec.Scope
+}
+
 // standing folds the transitions of unfinished work: the last Reassign gives the
 // scope, and the last Defer or Override since then rules.
-func (r *rest) standing(w *work) (scope v1alpha1.Scope, deferred, overridden bool) {
-	scope = w.spec.Scope
+func (r *rest) standing(w *work, origin v1alpha1.Scope) (scope v1alpha1.Scope, deferred, overridden bool) {
+	scope = origin
 	for _, t := range slices.SortedStableFunc(slices.Values(w.transitions), func(a, b *v1alpha1.ReviewTransition) int {
 		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
 	}) {

@@ -56,11 +56,11 @@ func load(g Gomega, pattern string) (objects []*unstructured.Unstructured) {
 		g.Expect(err).NotTo(HaveOccurred())
 		for decoder := yaml.NewYAMLToJSONDecoder(file); ; {
 			object := &unstructured.Unstructured{}
-			if err := decoder.Decode(object); errors.Is(err, io.EOF) {
+			err := decoder.Decode(object)
+			if errors.Is(err, io.EOF) {
 				break
-			} else {
-				g.Expect(err).NotTo(HaveOccurred(), path)
 			}
+			g.Expect(err).NotTo(HaveOccurred(), path)
 			objects = append(objects, object)
 		}
 		g.Expect(file.Close()).To(Succeed())
@@ -144,7 +144,7 @@ func TestTheFixturesHaveEveryKindAndField(t *testing.T) {
 	}
 }
 
-// The file is what an operator of that version stored. Its fingerprints and marks
+// The file is what an operator of that version stored. Its fingerprints
 // must keep their meaning, or an upgrade would orphan or release its reservations.
 func TestAStoredNamespaceIsStillAtRest(t *testing.T) {
 	g, objects := NewWithT(t), inventory.New()
