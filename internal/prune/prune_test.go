@@ -79,10 +79,12 @@ func TestSelect(t *testing.T) {
 		"live work keeps its revisions":       {objects{item("a", completed, 99, "pr"), item("b", held, 98, "pr")}, nil},
 		"a kept revision keeps its successor": {objects{with(item("a", superseded, 99, "pr"), inGit), item("b", completed, 98, "pr")}, nil},
 
-		"transitions outlive their item":    {objects{item("a", completed, 99, ""), transition("t", "a", complete, applied, 99)}, []string{"a"}},
-		"transitions stay twice as long":    {objects{transition("t", "a", complete, applied, 60), transition("u", "b", complete, applied, 59)}, []string{"t"}},
-		"live work keeps its transitions":   {objects{item("a", held, 99, ""), transition("t", "a", v1alpha1.ActionDefer, applied, 99)}, nil},
-		"the ending transition goes last":   {objects{transition("t", "a", complete, applied, 99), transition("u", "a", v1alpha1.ActionDefer, v1alpha1.TransitionIgnored, 98)}, []string{"u", "t"}},
+		"transitions outlive their item":  {objects{item("a", completed, 99, ""), transition("t", "a", complete, applied, 99)}, []string{"a"}},
+		"transitions stay twice as long":  {objects{transition("t", "a", complete, applied, 60), transition("u", "b", complete, applied, 59)}, []string{"t"}},
+		"live work keeps its transitions": {objects{item("a", held, 99, ""), transition("t", "a", v1alpha1.ActionDefer, applied, 99)}, nil},
+		"the ending transition goes last": {objects{transition("t", "a", complete, applied, 99), transition("u", "a", v1alpha1.ActionDefer, v1alpha1.TransitionIgnored, 98)}, []string{"u", "t"}},
+		"the last record of consumed units stays": {objects{transition("t", "a", complete, applied, 70), transition("u", "b", complete, applied, 99),
+			with(window("w", 90, -1), func(w Window) { w.Spec.CompletedWork = v1alpha1.CompletedWorkConsume })}, []string{"u"}},
 		"one that waits for its item stays": {objects{transition("t", "a", complete, v1alpha1.TransitionWaiting, 99)}, nil},
 
 		"the last window stays, with its snapshot": {objects{window("w1", 99, 90), window("w2", 90, 80),

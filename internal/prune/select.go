@@ -12,6 +12,8 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
+const stillConsumed = "an open window counts its units as consumed"
+
 // A selector is the state of one call of Select.
 type selector struct {
 	Selection
@@ -145,7 +147,7 @@ func (s *selector) needOf(item *admission.Item) string {
 		return why
 	}
 	if item.Status.State == admission.StateCompleted && s.consumedAt(item.Status.Scope, s.endOf(item)) {
-		return "an open window counts its units as consumed"
+		return stillConsumed
 	}
 	return s.needOfName(item.Name)
 }
@@ -180,6 +182,9 @@ func (s *selector) selectTransitions(cutoff int64) {
 		why := s.needOfName(item)
 		for _, t := range list {
 			why = cmp.Or(why, s.protection(t.Source, scopeOf(t)))
+			if t.Action == admission.Complete && s.consumedAt(scopeOf(t), t.Order.Created) {
+				why = cmp.Or(why, stillConsumed)
+			}
 		}
 		slices.SortFunc(list, func(a, b *admission.Transition) int {
 			return cmp.Or(cmp.Compare(ends(a), ends(b)), a.Order.Compare(b.Order))
