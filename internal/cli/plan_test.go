@@ -76,6 +76,17 @@ func TestPlanStatusAndInitKnowSchedules(t *testing.T) {
 	s.Expect(s.admits("plan -f @roster.yaml")).To(Equal([]string{"b"}))
 	s.Expect(s.try("capacity 3").errOut).To(ContainSubstring("outranks the schedule's roster"))
 	s.await("b", "RESERVED")
+	s.Expect(s.try("pause").errOut).To(ContainSubstring("this pause ends at"))
+}
+
+func TestTheOvercommitGateJudgesOnlyScopesThatChange(t *testing.T) {
+	s := newTerminal(t, "gate")
+	s.fill("queueLimit: 50")
+	s.apply(snapshot("w-117", 2))
+	s.write("same.yaml", snapshot("w-117", 2))
+	s.write("cut.yaml", snapshot("w-117", 1))
+	s.Expect(s.do("plan -f @same.yaml --fail-on overcommit")).To(ContainSubstring("Overdrawn"))
+	s.Expect(s.try("plan -f @cut.yaml --fail-on overcommit").code).To(Equal(3))
 }
 
 func TestFilesAreReadAsPeopleTypeThem(t *testing.T) {

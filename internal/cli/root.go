@@ -4,7 +4,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,10 @@ func Run(ctx context.Context, env *cmdutil.Env, args []string) int {
 	for _, cmd := range root.Commands() {
 		if run := cmd.RunE; run != nil {
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				// An unset shell variable must not stand for every scope, or for the only one.
+				if slices.Contains(args, "") {
+					return errors.New("an argument is empty")
+				}
 				started = true
 				return run(cmd, args)
 			}

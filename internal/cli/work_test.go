@@ -137,3 +137,44 @@ func TestCarryOverIsRecordedOnceForEachWindow(t *testing.T) {
 		s.Expect(s.transitions()).To(HaveLen(i + 1))
 	}
 }
+
+func TestCarryingAnOrphanOverDoesNotClaimToEndIt(t *testing.T) {
+	s := newTerminal(t, "carry-orphan")
+	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 3))
+	s.do("submit a --revision r1 --cost 2")
+	s.orphan("a")
+	s.apply(windowOf("docs", "w-118", started.Add(time.Minute), "queueLimit: 50, rollover: Manual"))
+	s.Expect(s.do("carry-over a --justification needed")).To(Equal("reviewitem/a carried over\n"))
+}
+
+func TestASubjectIsFoundAfterARevisionEndedInAnotherScope(t *testing.T) {
+	s := newTerminal(t, "reopened")
+	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 3), windowOf("api", "api-1", started, "queueLimit: 50"), snapshotOf("api", "api-1", started, 3))
+	s.do("submit v1 --scope docs --subject pr --revision r1 --cost 1", "reassign v1 --to api --justification theirs")
+	s.Eventually(func() []v1alpha1.Reservation { return s.window("api-1").Status.Reservations }).Should(HaveLen(1))
+	s.do("cancel v1 --justification closed", "submit v2 --scope docs --subject pr --revision r2 --cost 1")
+	s.await("v1", "CANCELLED")
+	const merge = "complete --subject pr --scope docs --evidence x"
+	s.Expect(s.do(merge)).To(Equal("reviewitem/v2 completed\n"))
+	s.Expect(s.do(merge)).To(Equal("reviewitem/v2 is COMPLETED already\n"))
+}
+
+func TestWhatNarrowsACommandIsNeverIgnored(t *testing.T) {
+	s := newTerminal(t, "narrow")
+	s.fill("queueLimit: 50")
+	for line, code := range map[string]int{
+		"wait a --revision r1":                            0,
+		"wait a --revision r2":                            1,
+		"cancel a --justification x --scope api":          2,
+		"cancel a --justification x --submitter someone":  2,
+		"cancel a --justification x --revision ''":        2,
+		"prune '' --older-than 0s":                        2,
+		"pause ''":                                        2,
+		"init docs --capacity 3":                          0,
+		"init docs --capacity 3 --mode Observe":           1,
+		"init docs --capacity 3 --completed-work Consume": 1,
+	} {
+		s.Expect(s.try(line).code).To(Equal(code), line)
+	}
+	s.Expect(s.transitions()).To(BeEmpty())
+}

@@ -153,6 +153,10 @@ func (c *initCommand) create(ctx context.Context, target *cmdutil.Target, object
 		if err != nil {
 			return nil, err
 		}
+		spec := &translate.WindowObject(w).Spec
+		if cmp.Or(c.settings.Mode, spec.Mode) != spec.Mode || cmp.Or(c.settings.CompletedWork, spec.CompletedWork) != spec.CompletedWork {
+			return nil, fmt.Errorf("scope %s has the open window %s already, with other settings; to change them: kubectl edit reviewwindow %[2]s", scope, w.Name)
+		}
 		// A run that was cut short has left only the snapshot to do.
 		switch s := admission.ChooseSnapshot(w, snapshots, now); {
 		case s == nil:

@@ -1,8 +1,10 @@
 package admin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/types"
@@ -39,14 +41,15 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 		if err != nil {
 			return err
 		}
+		now := env.Now().Unix()
+		if windows = slices.DeleteFunc(windows, func(w *admission.Window) bool { return w.End <= now }); len(windows) == 0 {
+			return fmt.Errorf("every window of scope %s has ended, so it admits nothing as it is", scope)
+		}
 		var (
 			objects []client.Object
 			lines   []string
 		)
 		for _, w := range windows {
-			if w.End <= env.Now().Unix() {
-				continue
-			}
 			obj, done := translate.WindowObject(w), "unchanged"
 			if (w.Mode == admission.ModePaused) != pause {
 				patch := setMode(obj, pause)
@@ -59,8 +62,8 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 			}
 			objects, lines = append(objects, obj), append(lines, cmdutil.Ref(obj)+" "+done+dryRun.Note())
 		}
-		if len(objects) == 0 {
-			return fmt.Errorf("every window of scope %s has ended, so it admits nothing as it is", scope)
+		if pause {
+			warnOfLaterWindows(env, windows)
 		}
 		return output.Report(env.Out, objects, func(p *screen.Page) {
 			for _, line := range lines {
@@ -69,6 +72,14 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 		})
 	}
 	return cmd
+}
+
+// warnOfLaterWindows says when a schedule will end a pause of these windows.
+func warnOfLaterWindows(env *cmdutil.Env, windows []*admission.Window) {
+	last := slices.MaxFunc(windows, func(a, b *admission.Window) int { return cmp.Compare(a.End, b.End) })
+	if schedule := translate.WindowObject(last).Labels[v1alpha1.LabelSchedule]; schedule != "" {
+		env.Warn("this pause ends at %s; to pause the later windows of schedule %s, set its template.mode to Paused", translate.Time(last.End), schedule)
+	}
 }
 
 // setMode changes w, and returns the patch that does the same and touches no other field.

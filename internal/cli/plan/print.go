@@ -145,8 +145,8 @@ func (s *scopeResult) markdown(out *strings.Builder) {
 	for _, f := range figures {
 		fmt.Fprintf(out, "| %s | %s | %s |\n", f.label, screen.Code(f.of(&s.Before)), screen.Code(f.of(&s.After)))
 	}
-	// These sentences hold only figures and the names of objects, which are DNS names.
-	fmt.Fprintf(out, "\n**Binds afterwards:** %s\n\n", s.After.Limit())
+	// This sentence may name an object, and a forge makes a link of www.example.org.
+	fmt.Fprintf(out, "\n**Binds afterwards:** %s\n\n", screen.Code(s.After.Limit()))
 	if s.After.Overcommitted {
 		fmt.Fprintf(out, "**Overcommitted:** %s\n\n", s.After.Overcommitment)
 	}

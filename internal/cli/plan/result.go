@@ -42,6 +42,8 @@ type scopeResult struct {
 	admitted []admitted
 }
 
+func (s *scopeResult) unchanged() bool { return len(s.Changes)+len(s.Admits)+len(s.Ends) == 0 }
+
 type admitted struct {
 	name, title string
 	cost        int64
@@ -66,8 +68,7 @@ func plan(state cluster.Objects, change []manifest.Document, now time.Time) (*re
 		}
 	}
 	// A folder of many scopes is reported by those that change, if any do.
-	unchanged := func(s *scopeResult) bool { return len(s.Changes)+len(s.Admits)+len(s.Ends) == 0 }
-	if changed := slices.DeleteFunc(slices.Clone(r.Scopes), unchanged); len(changed) > 0 {
+	if changed := slices.DeleteFunc(slices.Clone(r.Scopes), (*scopeResult).unchanged); len(changed) > 0 {
 		r.Scopes = changed
 	}
 	return r, nil
@@ -163,7 +164,7 @@ func (r *result) judge(gates []string) {
 	if slices.Contains(gates, noEffect) && len(r.Admits) == 0 {
 		r.Failed = append(r.Failed, noEffect)
 	}
-	if slices.Contains(gates, overcommit) && slices.ContainsFunc(r.Scopes, func(s *scopeResult) bool { return s.After.Overcommitted }) {
+	if slices.Contains(gates, overcommit) && slices.ContainsFunc(r.Scopes, func(s *scopeResult) bool { return s.After.Overcommitted && !s.unchanged() }) {
 		r.Failed = append(r.Failed, overcommit)
 	}
 }

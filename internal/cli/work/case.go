@@ -56,8 +56,8 @@ func (s *selection) open(ctx context.Context, target *cmdutil.Target, name strin
 	if !c.chooseRevision(s.revision) {
 		return nil, cmdutil.UnknownItem(target.Namespace, c.Item)
 	}
-	if s.revision != "" && s.revision != c.Revision {
-		return nil, errors.New(admission.WrongRevisionMessage(admission.Ref{Item: c.Item, Revision: s.revision}, c.Revision))
+	if err := s.checkRevision(c.Item, c.Revision); err != nil {
+		return nil, err
 	}
 	if c.item != nil && c.item.Revision != c.Revision {
 		c.item = nil

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,11 +36,37 @@ func addSelection(cmd *cobra.Command, env *cmdutil.Env) *selection {
 	return s
 }
 
-func (s *selection) check(args []string) error {
-	if (cmdutil.First(args) == "") == (s.subject == "") {
+// check refuses a flag that seems to narrow the choice of item and would not.
+func (s *selection) check(cmd *cobra.Command, args []string) error {
+	for _, name := range []string{"subject", "scope", "submitter", "revision"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return cmdutil.Usagef("--%s is empty", name)
+		}
+	}
+	switch named := len(args) > 0; {
+	case named == (s.subject != ""):
 		return cmdutil.Usagef("name either an ITEM or a --subject")
+	case named && (s.scope != "" || s.submitter != ""):
+		return cmdutil.Usagef("--scope and --submitter go with --subject, not with an ITEM")
 	}
 	return nil
+}
+
+// checkRevision refuses any revision of an item but that of --revision.
+func (s *selection) checkRevision(item, revision string) error {
+	if matches(s.revision, revision) {
+		return nil
+	}
+	return errors.New(admission.WrongRevisionMessage(admission.Ref{Item: item, Revision: s.revision}, revision))
+}
+
+// byName returns the item of that name.
+func (s *selection) byName(ctx context.Context, target *cmdutil.Target, name string) (*v1alpha1.ReviewItem, error) {
+	item := &v1alpha1.ReviewItem{}
+	if found, err := target.Find(ctx, target.Namespace, name, item); !found {
+		return nil, cmp.Or(err, fmt.Errorf("namespace %s has no item named %q", target.Namespace, name))
+	}
+	return item, s.checkRevision(name, string(item.Spec.Revision))
 }
 
 // bySubject returns the subject's newest unfinished revision, or else its newest.
@@ -65,19 +92,24 @@ func (s *selection) bySubject(ctx context.Context, target *cmdutil.Target, reser
 	}
 	slices.SortFunc(items, func(a, b *admission.Item) int { return a.Status.Order.Compare(b.Status.Order) })
 
+	live := preferring(slices.Clone(items), func(item *admission.Item) bool { return !item.Status.State.Final() })
+
 	// Each scope and submitter has a piece of work of its own. Finished ones count
 	// too, or a retry would go on to someone else's.
 	var families []string
 	for _, item := range items {
-		if family := fmt.Sprintf("--scope %s --submitter %q", item.Status.Scope, item.Submitter); item.Status.State != admission.StateSuperseded && !slices.Contains(families, family) {
+		scope := item.Status.Scope
+		if s.scope != "" && item.Status.State.Final() { // no flag could leave out one that ended after a Reassign
+			scope = live[len(live)-1].Status.Scope
+		}
+		if family := fmt.Sprintf("--scope %s --submitter %q", scope, item.Submitter); item.Status.State != admission.StateSuperseded && !slices.Contains(families, family) {
 			families = append(families, family)
 		}
 	}
 	if len(families) > 1 {
 		return nil, cmdutil.Usagef("subject %q is several pieces of work; name the item, or add one of: %s", s.subject, screen.List(families, 4))
 	}
-	items = preferring(items, func(item *admission.Item) bool { return !item.Status.State.Final() })
-	items = preferring(items, func(item *admission.Item) bool { return reserved && item.Status.State == admission.StateAdmitted })
+	items = preferring(live, func(item *admission.Item) bool { return reserved && item.Status.State == admission.StateAdmitted })
 	return translate.ItemObject(items[len(items)-1]), nil
 }
 

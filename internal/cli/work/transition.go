@@ -97,7 +97,7 @@ func (c *transitionCommand) command() *cobra.Command {
 
 func (c *transitionCommand) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
-	if err := c.which.check(args); err != nil {
+	if err := c.which.check(cmd, args); err != nil {
 		return err
 	}
 	target, err := c.Connect()
@@ -211,7 +211,7 @@ func (c *transitionCommand) report(obj *v1alpha1.ReviewTransition, work *casefil
 		return cmdutil.Exitf(cmdutil.ExitEnded, "%s", message)
 	case t.Effect != admission.Applied:
 		return c.say(t, fmt.Sprintf("%s %s", cmdutil.Ref(obj), cmp.Or(string(t.Effect), "created")), message)
-	case work.item == nil:
+	case work.item == nil && c.action != v1alpha1.ActionCarryOver:
 		return c.say(t, done, fmt.Sprintf("This ended the reservation of revision %s, whose item was deleted.", work.Revision))
 	}
 	return c.say(t, done, "")

@@ -41,7 +41,7 @@ is 4 after --timeout, and 5 if the item is cancelled, superseded or deleted firs
 	cmd.MarkFlagsMutuallyExclusive("accepting", "subject")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !accepting {
-			if err := which.check(args); err != nil {
+			if err := which.check(cmd, args); err != nil {
 				return err
 			}
 		}
@@ -52,11 +52,11 @@ is 4 after --timeout, and 5 if the item is cancelled, superseded or deleted firs
 		if accepting {
 			return awaitRoom(cmd.Context(), env, target, output, cmp.Or(cmdutil.First(args), which.scope), cmdutil.Length(timeout))
 		}
-		item := &v1alpha1.ReviewItem{}
+		var item *v1alpha1.ReviewItem
 		if name := cmdutil.ItemName(cmdutil.First(args)); name == "" {
 			item, err = which.bySubject(cmd.Context(), target, false)
-		} else if found, findErr := target.Find(cmd.Context(), target.Namespace, name, item); !found {
-			err = cmp.Or(findErr, fmt.Errorf("namespace %s has no item named %q", target.Namespace, name))
+		} else {
+			item, err = which.byName(cmd.Context(), target, name)
 		}
 		if err != nil {
 			return err
