@@ -89,7 +89,7 @@ func (c *cycle) commit(ctx context.Context) error {
 			}
 		}
 	}
-	c.scopes.setAlarm(c.key, c.state, c.plan.WakeAt)
+	c.scopes.setAlarm(c.key, c.plan.WakeAt)
 	if s := c.scope; len(s.Windows)+len(s.Items)+len(s.Snapshots) == 0 {
 		c.scopes.forget(c.key)
 		c.Observer.Gone(c.key)

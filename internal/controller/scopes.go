@@ -9,16 +9,16 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/reviewbudget/reviewbudget/internal/alarm"
 	"github.com/reviewbudget/reviewbudget/internal/mirror"
 )
 
-// longestSleep bounds the delay when the wall clock jumps, which timers ignore.
 const longestSleep = time.Minute
 
 // scopes is what the reconciler remembers of each scope between cycles.
 type scopes struct {
-	clock clock.WithDelayedExecution
-	queue workqueue.TypedInterface[reconcile.Request]
+	alarms alarm.Alarms
+	queue  workqueue.TypedInterface[reconcile.Request]
 
 	mu     sync.Mutex
 	states map[mirror.Key]*scopeState
@@ -29,11 +29,12 @@ type scopeState struct {
 	woken atomic.Bool
 	// unsure is true from a failed ledger write until the windows are read live.
 	unsure bool
-	alarm  clock.Timer
 }
 
 func newScopes(clock clock.WithDelayedExecution) *scopes {
-	return &scopes{clock: clock, states: map[mirror.Key]*scopeState{}}
+	s := &scopes{states: map[mirror.Key]*scopeState{}}
+	s.alarms.Clock, s.alarms.Ring = clock, func(request reconcile.Request) { s.wake(request.NamespacedName) }
+	return s
 }
 
 // wake asks for a cycle, and cuts short the idle work of one that is running.
@@ -56,19 +57,12 @@ func (s *scopes) begin(key mirror.Key) *scopeState {
 	return s.states[key]
 }
 
-// setAlarm wakes a scope at a time in seconds, or with 0 never. It goes by the
-// injected clock, which RequeueAfter would not.
-func (s *scopes) setAlarm(key mirror.Key, state *scopeState, at int64) {
-	if state.alarm != nil {
-		state.alarm.Stop()
-	}
-	if at == 0 {
-		return
-	}
-	due := time.Unix(at, 0)
-	state.alarm = s.clock.AfterFunc(min(due.Sub(s.clock.Now()), longestSleep), func() { s.wake(key) })
-	if !s.clock.Now().Before(due) {
-		s.wake(key)
+// setAlarm wakes a scope at a time in seconds, or with 0 never.
+func (s *scopes) setAlarm(key mirror.Key, at int64) {
+	if request := (reconcile.Request{NamespacedName: key}); at == 0 {
+		s.alarms.Clear(request)
+	} else {
+		s.alarms.Set(request, time.Unix(at, 0), longestSleep)
 	}
 }
 

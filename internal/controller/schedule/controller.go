@@ -30,6 +30,7 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/alarm"
 	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/prune"
 	"github.com/reviewbudget/reviewbudget/internal/schedule"
@@ -61,7 +62,7 @@ type reconciler struct {
 	client client.Client
 	live   client.Reader
 	events events.EventRecorder
-	alarms *alarms
+	alarms *alarm.Alarms
 	gauges *gauges
 }
 
@@ -74,7 +75,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		client: client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
 		live:   mgr.GetAPIReader(),
 		events: mgr.GetEventRecorder("reviewbudget"),
-		alarms: newAlarms(options.Clock),
+		alarms: &alarm.Alarms{Clock: options.Clock},
 		gauges: &gauges{},
 	}
 	if options.Metrics != nil {
@@ -127,7 +128,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		s, plan, err = r.decide(ctx, r.live, request)
 	}
 	if apierrors.IsNotFound(err) {
-		r.alarms.clear(request)
+		r.alarms.Clear(request)
 		r.gauges.Delete(request.NamespacedName)
 		return reconcile.Result{}, nil
 	} else if err != nil {
@@ -138,7 +139,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if outOfDate(writeErr) {
 		return reconcile.Result{RequeueAfter: afterConflict}, nil
 	} else if writeErr != nil {
-		e := translate.Evaluate(plan.Status.Evaluation, s.Generation, r.alarms.clock.Now())
+		e := translate.Evaluate(plan.Status.Evaluation, s.Generation, r.alarms.Clock.Now())
 		e.Set(v1alpha1.ConditionReady, admission.Finding{Reason: writeFailed, Message: writeErr.Error()})
 		if was := meta.FindStatusCondition(s.Status.Conditions, v1alpha1.ConditionReady); was != nil && was.Status == metav1.ConditionFalse {
 			meta.FindStatusCondition(e.Conditions, v1alpha1.ConditionReady).LastTransitionTime = was.LastTransitionTime
@@ -146,7 +147,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		plan.Status.Evaluation = e.Evaluation
 	}
 	if !plan.WakeAt.IsZero() {
-		r.alarms.set(request, plan.WakeAt, longestSleep)
+		r.alarms.Set(request, plan.WakeAt, longestSleep)
 	}
 	statusErr := r.writeStatus(ctx, s, plan.Status)
 	r.gauges.Store(request.NamespacedName, s)
@@ -168,7 +169,7 @@ func (r *reconciler) decide(ctx context.Context, reader client.Reader, request r
 			return nil, nil, err
 		}
 	}
-	return s, schedule.Decide(s, pointers(windows.Items), pointers(snapshots.Items), r.alarms.clock.Now()), nil
+	return s, schedule.Decide(s, pointers(windows.Items), pointers(snapshots.Items), r.alarms.Clock.Now()), nil
 }
 
 // write goes on after a refusal: the running window needs its snapshot even if

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/alarm"
 	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/prune"
 	"github.com/reviewbudget/reviewbudget/internal/schedule"
@@ -31,11 +32,11 @@ const mostAtOnce = 500
 type pruner struct {
 	client client.Client
 	live   client.Reader
-	alarms *alarms
+	alarms *alarm.Alarms
 }
 
 func setupPruner(mgr ctrl.Manager, clock clock.WithDelayedExecution) error {
-	p := &pruner{client: mgr.GetClient(), live: mgr.GetAPIReader(), alarms: newAlarms(clock)}
+	p := &pruner{client: mgr.GetClient(), live: mgr.GetAPIReader(), alarms: &alarm.Alarms{Clock: clock}}
 	return ctrl.NewControllerManagedBy(mgr).Named("prune").
 		For(&v1alpha1.ReviewSchedule{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(p.alarms).Complete(p)
@@ -44,7 +45,7 @@ func setupPruner(mgr ctrl.Manager, clock clock.WithDelayedExecution) error {
 func (p *pruner) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	// Deleting cannot be undone, so the order to is read live.
 	var s v1alpha1.ReviewSchedule
-	p.alarms.clear(request)
+	p.alarms.Clear(request)
 	if err := p.live.Get(ctx, request.NamespacedName, &s); err != nil || s.Spec.RetainFinished == "" || len(schedule.Validate(&s)) > 0 {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
@@ -53,7 +54,7 @@ func (p *pruner) Reconcile(ctx context.Context, request reconcile.Request) (reco
 		return reconcile.Result{}, err
 	}
 	retain, _ := s.Spec.RetainFinished.Parse() // it was validated
-	now := p.alarms.clock.Now()
+	now := p.alarms.Clock.Now()
 	old := prune.Select(objects, prune.Policy{Scope: string(s.Spec.Template.Scope), OlderThan: retain}, now).Delete
 	for _, obj := range old[:min(len(old), mostAtOnce)] {
 		if err := prune.Delete(ctx, p.client, obj); outOfDate(err) {
@@ -69,7 +70,7 @@ func (p *pruner) Reconcile(ctx context.Context, request reconcile.Request) (reco
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	}
 	interval := min(max(retain/4, 5*time.Second), time.Hour)
-	p.alarms.set(request, now.Add(interval), interval)
+	p.alarms.Set(request, now.Add(interval), interval)
 	return reconcile.Result{}, nil
 }
 
