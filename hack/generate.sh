@@ -31,7 +31,7 @@ prometheus_rule() {
 chart_files() {
   local part
   mkdir -p "$chart"
-  for part in crd manager policy rbac roles webhook components/prometheus; do
+  for part in crd manager rbac roles webhook components/prometheus; do
     {
       banner "config/$part"
       "$bin/kubectl" kustomize "config/$part"

@@ -8,6 +8,8 @@ cd "$(dirname "$0")/.."
   exit 1
 }
 
+[[ -x bin/kubectl ]] || hack/install-tool.sh control-plane
+
 # kustomize takes only relative paths, so the overlay lives in the checkout.
 overlay=$(mktemp -d bin/overlay.XXXXXX)
 trap 'rm -rf "$overlay"' EXIT

@@ -1,9 +1,12 @@
 # Deleting a CRD deletes every object of its kind, past all admission. This
 # refuses it, so that `kubectl delete` on the whole installer keeps the ledgers.
+# No policy can protect a policy, so a finalizer keeps this one in force through
+# that same command, and a second try deletes no more than the first.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: reviewbudget-keep-crds
+  finalizers: [reviewbudget.io/keep]
 spec:
   matchConstraints:
     resourceRules:
@@ -25,6 +28,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: reviewbudget-keep-crds
+  finalizers: [reviewbudget.io/keep]
 spec:
   policyName: reviewbudget-keep-crds
   validationActions: [Deny]

@@ -1,4 +1,4 @@
-# Marks each CRD so that kubectl, Helm, Flux and Argo CD all leave it behind.
+# Marks each object so that kubectl, Helm, Flux and Argo CD all leave it behind.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

@@ -5,7 +5,6 @@ resources:
   - ../manager
   - ../rbac
   - ../roles
-  - ../policy
   - ../webhook
 labels:
   - pairs: {app.kubernetes.io/name: reviewbudget}

@@ -166,3 +166,19 @@ tests:
             exp_annotations:
               summary: A commitment in the roster of docs/late runs out within a week.
               description: Confirm it, and move its committedUntil in the ReviewSchedule.
+  - name: a window that never gets a snapshot
+    interval: 1m
+    input_series:
+      - series: 'reviewbudget_held_items{namespace="docs", scope="bare", reason="NO_SNAPSHOT", pod="a"}'
+        values: 3+0x30
+      - series: 'reviewbudget_held_items{namespace="docs", scope="busy", reason="QUEUE_FULL", pod="a"}'
+        values: 3+0x30
+    alert_rule_test:
+      - {alertname: ReviewNoUsableSnapshot, eval_time: 10m}
+      - alertname: ReviewNoUsableSnapshot
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: docs, scope: bare}
+            exp_annotations:
+              summary: Work in docs/bare is held because its window has no usable snapshot.
+              description: Record a CapacitySnapshot that names the scope and its current window.

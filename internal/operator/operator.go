@@ -48,6 +48,9 @@ func Run(ctx context.Context, o Options) error {
 	if err := checkCRDs(restConfig, scheme); err != nil {
 		return err
 	}
+	if err := checkNamespaces(ctx, restConfig, scheme, o); err != nil {
+		return err
+	}
 	servers, err := newServers(ctx, o, restConfig)
 	if err != nil {
 		return err

@@ -101,6 +101,8 @@ var _ = Describe("the manager binary", Ordered, func() {
 		expectRefusal(ctx, "reading the kubeconfig: .*/nowhere", "--kubeconfig=/nowhere")
 		expectRefusal(ctx, "no CRD for CapacitySnapshot, .*ReviewWindow.*kubectl apply", "--kubeconfig", cluster.Kubeconfig)
 		Expect(cluster.Install(ctx)).To(Succeed())
+		expectRefusal(ctx, `--namespace: .*"nope" not found`, "--kubeconfig", cluster.Kubeconfig, "--namespace=nope")
+		expectRefusal(ctx, `no rights in "gone"`, "--kubeconfig", must(cluster.AddUser("nobody")).Kubeconfig, "--leader-elect=false", "--watch-namespaces=gone")
 		expectRefusal(ctx, "--cert-dir: .*tls.crt", "--kubeconfig", cluster.Kubeconfig, "--cert-dir", certDir)
 	})
 

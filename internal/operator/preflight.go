@@ -1,16 +1,20 @@
 package operator
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 )
@@ -19,7 +23,7 @@ var errNoCluster = errors.New("found no cluster: pass --kubeconfig, set KUBECONF
 
 // checkCRDs fails at once where the caches would wait minutes for a kind that is not served.
 func checkCRDs(config *rest.Config, scheme *runtime.Scheme) error {
-	client, err := discovery.NewDiscoveryClientForConfig(config)
+	api, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
 		return err
 	}
@@ -31,7 +35,7 @@ func checkCRDs(config *rest.Config, scheme *runtime.Scheme) error {
 			missing[kind] = true
 		}
 	}
-	switch served, err := client.ServerResourcesForGroupVersion(v1alpha1.GroupVersion.String()); {
+	switch served, err := api.ServerResourcesForGroupVersion(v1alpha1.GroupVersion.String()); {
 	case err == nil:
 		for _, resource := range served.APIResources {
 			delete(missing, resource.Kind)
@@ -42,6 +46,27 @@ func checkCRDs(config *rest.Config, scheme *runtime.Scheme) error {
 	if len(missing) > 0 {
 		return fmt.Errorf("the cluster has no CRD for %s: install them with `kubectl apply --server-side -k config/crd`",
 			strings.Join(slices.Sorted(maps.Keys(missing)), ", "))
+	}
+	return nil
+}
+
+// checkNamespaces fails at once where the manager would retry a refusal for ever.
+// Any other error may pass, and is left to those retries.
+func checkNamespaces(ctx context.Context, config *rest.Config, scheme *runtime.Scheme, o Options) error {
+	live, err := client.New(config, client.Options{Scheme: scheme})
+	if err != nil {
+		return err
+	}
+	if o.LeaderElect {
+		lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: o.Namespace, Name: name}}
+		if err := live.Create(ctx, lease, client.DryRunAll); apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+			return fmt.Errorf("--namespace: cannot keep a lease in %q: %w", o.Namespace, err)
+		}
+	}
+	for _, namespace := range o.WatchNamespaces {
+		if err := live.List(ctx, &v1alpha1.ReviewWindowList{}, client.InNamespace(namespace), client.Limit(1)); apierrors.IsForbidden(err) {
+			return fmt.Errorf("--watch-namespaces: no rights in %q: bind the ClusterRole reviewbudget-manager there, or take it off the list", namespace)
+		}
 	}
 	return nil
 }

@@ -148,6 +148,9 @@ var _ = Describe("the chart", func() {
 		Entry(nil, "watchNamespaces={Docs}", "watchNamespaces"),
 		Entry(nil, "maxHeldItems=0", "maxHeldItems"),
 		Entry(nil, "logLevel=loud", "logLevel"),
+		Entry(nil, "delivery.allow={https://a.example.org/x}", "allow"),
+		Entry(nil, "delivery=null", "delivery"),
+		Entry(nil, "metrics.dashboard=null", "dashboard"),
 		Entry(nil, "image.digest=abc", "digest"),
 	)
 })

@@ -135,11 +135,13 @@ func certificateSecret(ctx context.Context) *corev1.Secret {
 }
 
 func setCABundle(ctx context.Context, authority []byte) {
-	configuration := get[admissionv1.ValidatingWebhookConfiguration](ctx, "", "reviewbudget")
-	for i := range configuration.Webhooks {
-		configuration.Webhooks[i].ClientConfig.CABundle = authority
-	}
-	Expect(admin.Client.Update(ctx, configuration)).To(Succeed())
+	Eventually(ctx, func() error { // A rotator may write it too.
+		configuration := get[admissionv1.ValidatingWebhookConfiguration](ctx, "", "reviewbudget")
+		for i := range configuration.Webhooks {
+			configuration.Webhooks[i].ClientConfig.CABundle = authority
+		}
+		return admin.Client.Update(ctx, configuration)
+	}).Should(Succeed())
 }
 
 func rotateCertificate(ctx context.Context) {

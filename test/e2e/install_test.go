@@ -127,4 +127,7 @@ func removeEverything(ctx context.Context) {
 	must(kubectl(ctx, "delete", "namespace", "--selector", teamLabel, "--wait=false"))
 	must(kubectl(ctx, "label", "crd", "--selector", "reviewbudget.io/keep", "reviewbudget.io/keep-"))
 	must(onInstaller(ctx, "delete", "--ignore-not-found", "--wait=false"))
+	for _, kind := range []string{"validatingadmissionpolicy", "validatingadmissionpolicybinding"} {
+		_, _ = kubectl(ctx, "patch", kind, "reviewbudget-keep-crds", "--type=merge", "--patch", `{"metadata": {"finalizers": null}}`) // A failed install has none.
+	}
 }

@@ -91,7 +91,7 @@ var _ = Describe("on a cluster with nodes", Ordered, func() {
 		expectLedgerKept(ctx, first, uninstallFile, installFromFile)
 	})
 	It("keeps the ledgers when the whole file is deleted, and the chart takes them over", func(ctx context.Context) {
-		expectLedgerKept(ctx, first, deleteFile, func(ctx context.Context) { installChart(ctx, "--take-ownership") })
+		expectLedgerKept(ctx, first, deleteFile, func(ctx context.Context) { installChart(ctx, "--take-ownership", "--force-conflicts") })
 	})
 	It("admits work only when the budget has room, from the chart", func(ctx context.Context) { tellTheStory(ctx, newTeam(ctx, "chart")) })
 	It("upgrades with no failed request", upgradeChart)

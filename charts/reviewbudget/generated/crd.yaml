@@ -3957,6 +3957,80 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    reviewbudget.io/keep: "true"
+  name: reviewbudget-delete
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - reviewbudget.io
+      apiVersions:
+      - '*'
+      operations:
+      - DELETE
+      resources:
+      - reviewitems
+      - reviewwindows
+      - reviewtransitions
+  validations:
+  - expression: variables.lifted || variables.status.?state.orValue('') != 'ADMITTED'
+    message: The item is admitted, and deleting it would not free its units. Complete
+      or cancel it first.
+    messageExpression: '''item '' + oldObject.metadata.name + '' is admitted, and
+      deleting it would not free its units. End it first: '' + ''kubectl review cancel
+      '' + oldObject.metadata.name + '' -n '' + oldObject.metadata.namespace + ''
+      --justification TEXT. '' + ''To leave an orphan instead: kubectl annotate reviewitem
+      '' + oldObject.metadata.name + '' -n '' + oldObject.metadata.namespace + ''
+      reviewbudget.io/allow-delete=true'''
+    reason: Forbidden
+  - expression: variables.lifted || size(variables.status.?reservations.orValue([]))
+      == 0
+    message: The window has reservations. Finish them, or create its successor first.
+    messageExpression: '''window '' + oldObject.metadata.name + '' has reservations.
+      Finish them, or create its successor, which takes them over. '' + ''To discard
+      the ledger: kubectl annotate reviewwindow '' + oldObject.metadata.name + ''
+      -n '' + oldObject.metadata.namespace + '' reviewbudget.io/allow-delete=true'''
+    reason: Forbidden
+  - expression: variables.lifted || size(variables.status.?delivery.?pending.orValue([]))
+      == 0
+    message: It has undelivered events, which would be lost. Its Delivered condition
+      says why.
+    messageExpression: 'oldObject.metadata.name + '' has undelivered events, which
+      would be lost. Its Delivered condition says why. '' + ''To discard them: kubectl
+      annotate '' + request.resource.resource + '' '' + oldObject.metadata.name +
+      '' -n '' + oldObject.metadata.namespace + '' reviewbudget.io/allow-delete=true'''
+    reason: Forbidden
+  - expression: variables.lifted || variables.status.?consumed.orValue(0) == 0 ||
+      !variables.status.?conditions.orValue([]).exists(c, c.type == 'Open' && c.status
+      == 'True')
+    message: The window is open and has consumed units, which a new one would hand
+      out again. Edit it in place, or create its successor. To discard the ledger,
+      annotate it with reviewbudget.io/allow-delete=true.
+    reason: Forbidden
+  variables:
+  - expression: oldObject.metadata.?annotations[?'reviewbudget.io/allow-delete'].orValue('')
+      == 'true' || has(namespaceObject.metadata.deletionTimestamp)
+    name: lifted
+  - expression: dyn(oldObject).status
+    name: status
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  finalizers:
+  - reviewbudget.io/keep
+  labels:
+    reviewbudget.io/keep: "true"
   name: reviewbudget-keep-crds
 spec:
   matchConstraints:
@@ -3981,6 +4055,29 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    reviewbudget.io/keep: "true"
+  name: reviewbudget-delete
+spec:
+  policyName: reviewbudget-delete
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  finalizers:
+  - reviewbudget.io/keep
+  labels:
+    reviewbudget.io/keep: "true"
   name: reviewbudget-keep-crds
 spec:
   policyName: reviewbudget-keep-crds

@@ -22,6 +22,17 @@ spec:
       for: 5m
       labels:
         severity: warning
+    - alert: ReviewNoUsableSnapshot
+      annotations:
+        description: Record a CapacitySnapshot that names the scope and its current
+          window.
+        summary: Work in {{ $labels.namespace }}/{{ $labels.scope }} is held because
+          its window has no usable snapshot.
+      expr: |
+        max by (namespace, scope) (reviewbudget_held_items{reason=~"NO_SNAPSHOT|SCOPE_MISMATCH|INVALID_SNAPSHOT_TIME|VERSION_CONFLICT"}) > 0
+      for: 15m
+      labels:
+        severity: warning
     - alert: ReviewNoNextWindow
       annotations:
         description: New work is held while no window is open. Create the next ReviewWindow.

@@ -21,6 +21,14 @@ spec:
           annotations:
             summary: The capacity snapshot of {{ $labels.namespace }}/{{ $labels.scope }} is stale, or will be within an hour.
             description: New work is held once it is. Record a fresh CapacitySnapshot.
+        - alert: ReviewNoUsableSnapshot
+          expr: |
+            max by (namespace, scope) (reviewbudget_held_items{reason=~"NO_SNAPSHOT|SCOPE_MISMATCH|INVALID_SNAPSHOT_TIME|VERSION_CONFLICT"}) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: Work in {{ $labels.namespace }}/{{ $labels.scope }} is held because its window has no usable snapshot.
+            description: Record a CapacitySnapshot that names the scope and its current window.
         - alert: ReviewNoNextWindow
           # A schedule makes its windows in time, and may leave gaps on purpose.
           expr: |

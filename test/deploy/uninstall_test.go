@@ -1,0 +1,54 @@
+//go:build deploy
+
+package deploy
+
+import (
+	"bytes"
+	"context"
+	"os/exec"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+)
+
+var _ = It("keeps the CRDs however often the whole installer is deleted", func(ctx context.Context) {
+	installer, err := exec.Command(localcluster.Path("hack/installer.sh"), "reviewbudget:dev").Output()
+	Expect(err).NotTo(HaveOccurred())
+	cluster, err := localcluster.Start(ctx, localcluster.Options{Bare: true})
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(cluster.Stop)
+	kubectl := func(args ...string) string {
+		cmd := cluster.Kubectl(ctx, args...)
+		cmd.Stdin = bytes.NewReader(installer)
+		out, _ := cmd.CombinedOutput() // A refusal is what is expected.
+		return string(out)
+	}
+	tryDeletingOne := func() string { return kubectl("delete", "crd", "reviewwindows.reviewbudget.io", "--dry-run=server") }
+	const refusal = "this CRD is kept"
+
+	Expect(kubectl("apply", "--server-side", "--filename=-")).NotTo(ContainSubstring("rror"))
+	Expect(kubectl("get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "--selector=!reviewbudget.io/keep")).
+		To(ContainSubstring("No resources found"), "make uninstall leaves every policy")
+	crds := kubectl("get", "crd", "--output=name")
+	Eventually(tryDeletingOne, time.Minute).Should(ContainSubstring(refusal))
+	for range 2 {
+		Expect(kubectl("delete", "--filename=-")).To(ContainSubstring(refusal))
+		// The server reloads its policies once a second.
+		Consistently(tryDeletingOne, 2*time.Second, 500*time.Millisecond).Should(ContainSubstring(refusal))
+	}
+	Expect(kubectl("get", "crd", "--output=name")).To(Equal(crds))
+
+	By("letting the chart take over what is left")
+	// The operator's namespace never finishes terminating here, so this takes another.
+	out, err := exec.CommandContext(ctx, localcluster.Path("bin/helm"), "install", "reviewbudget", localcluster.Path("charts/reviewbudget"),
+		"--take-ownership", "--force-conflicts", "--kubeconfig", cluster.Kubeconfig).CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", out)
+	policies := kubectl("get", "validatingadmissionpolicies", "--output=name")
+	out, err = exec.CommandContext(ctx, localcluster.Path("bin/helm"), "uninstall", "reviewbudget", "--kubeconfig", cluster.Kubeconfig).CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", out)
+	Expect(kubectl("get", "validatingadmissionpolicies", "--output=name")).To(Equal(policies))
+	Expect(kubectl("get", "crd", "--output=name")).To(Equal(crds))
+}, SpecTimeout(5*time.Minute))
