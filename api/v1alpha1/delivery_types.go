@@ -1,7 +1,7 @@
 package v1alpha1
 
 const (
-	// LabelDelivery, set to "true", lets the operator sign with a Secret.
+	// LabelDelivery lets the operator sign with a Secret that has it set to "true".
 	LabelDelivery = "reviewbudget.io/delivery"
 	// SecretKey is the entry of that Secret which holds the signing keys.
 	SecretKey = "secret"
