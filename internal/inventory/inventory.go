@@ -5,6 +5,7 @@
 package inventory
 
 import (
+	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -71,12 +72,7 @@ func (n *Inventory) Put(obj metav1.Object) (scopes []string) {
 	case *v1alpha1.CapacitySnapshot:
 		scopes = n.setSnapshot(obj.Name, translate.Snapshot(obj))
 	case *v1alpha1.ReviewItem:
-		item := translate.Item(obj)
-		// Until its status has an order, an edit of its labels must not cost it its place.
-		if old := n.items[obj.Name]; old != nil && same(old.Source, obj) && obj.Status.Order == nil {
-			item.Status.Order, item.Status.Place = old.Status.Order, old.Status.Place
-		}
-		scopes = n.setItem(obj.Name, item)
+		scopes = n.putItem(obj)
 	case *v1alpha1.ReviewTransition:
 		t := translate.Transition(obj)
 		if old := n.transitions[obj.Name]; old != nil && same(old.Source, obj) && obj.Status.Order == nil {
@@ -85,6 +81,22 @@ func (n *Inventory) Put(obj metav1.Object) (scopes []string) {
 		scopes = n.setTransition(obj.Name, t)
 	}
 	return distinct(scopes)
+}
+
+func (n *Inventory) putItem(obj *v1alpha1.ReviewItem) (scopes []string) {
+	item, old := translate.Item(obj), n.items[obj.Name]
+	if old == nil || !same(old.Source, obj) {
+		return n.setItem(obj.Name, item)
+	}
+	// Until its status has an order, an edit of its labels must not cost it its place.
+	if obj.Status.Order == nil {
+		item.Status.Order, item.Status.Place = old.Status.Order, old.Status.Place
+	}
+	// Its spec is immutable, and neither labels nor deliveries bear on a decision.
+	if scopes = n.setItem(obj.Name, item); reflect.DeepEqual(&item.Status, &old.Status) {
+		return nil
+	}
+	return scopes
 }
 
 // Remove takes out the object of obj's kind and name, and returns the scopes

@@ -1,0 +1,35 @@
+package inventory_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+)
+
+func TestAnEditOfLabelsWakesNoScopeAndCostsNoPlace(t *testing.T) {
+	g, n := NewWithT(t), inventory.New()
+	item := &v1alpha1.ReviewItem{
+		ObjectMeta: metav1.ObjectMeta{Name: "a", UID: "first", ResourceVersion: "1"},
+		Spec:       v1alpha1.ReviewItemSpec{Scope: "docs"},
+	}
+	g.Expect(n.Put(item)).To(ConsistOf("docs"))
+
+	labelled := item.DeepCopy()
+	labelled.ResourceVersion, labelled.Labels = "2", map[string]string{"team": "docs"}
+	g.Expect(n.Put(labelled)).To(BeEmpty())
+	g.Expect(n.Get(item)).To(BeIdenticalTo(labelled))
+	g.Expect(n.Item("a").Status.Order.Sequence).To(BeEquivalentTo(1))
+
+	namesake := item.DeepCopy()
+	namesake.UID, namesake.ResourceVersion = "second", "3"
+	g.Expect(n.Put(namesake)).To(ConsistOf("docs"))
+	g.Expect(n.Item("a").Status.Order.Sequence).To(BeEquivalentTo(3))
+
+	moved := namesake.DeepCopy()
+	moved.ResourceVersion, moved.Status.Scope = "4", "code"
+	g.Expect(n.Put(moved)).To(ConsistOf("code", "docs"))
+}
