@@ -6,7 +6,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -25,13 +28,21 @@ var _ = Describe("The webhook", func() {
 		team.AwaitWindow(ctx, "w", has("Used", 3), has("LedgerVersion", 2), has("Orphans", 0))
 	})
 
-	It("reserves nothing for a dry run, or for a create that fails after it", func(ctx SpecContext) {
-		team.Add(ctx, team.Window("w", ""), team.Snapshot("s", ""), team.Item("taken", "scope: code"))
+	It("reserves nothing for a dry run, or for a create that a later admission plugin refuses", func(ctx SpecContext) {
+		team.Add(ctx, team.Window("w", ""), team.Snapshot("s", ""))
 		for i := range 5 {
 			Expect(team.Create(ctx, team.Item(fmt.Sprint("dry", i), ""), client.DryRunAll)).To(Succeed())
 		}
-		Expect(team.Create(ctx, team.Item("taken", ""))).To(MatchError(apierrors.IsAlreadyExists, "IsAlreadyExists"))
-		team.Add(ctx, team.Item("all", "cost: 3"))
+		none := corev1.ResourceList{"count/reviewitems.reviewbudget.io": resource.MustParse("0")}
+		quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: "none"}, Spec: corev1.ResourceQuotaSpec{Hard: none}}
+		team.Add(ctx, quota)
+		quota.Status = corev1.ResourceQuotaStatus{Hard: none, Used: none} // as its controller would
+		Expect(team.Status().Update(ctx, quota)).To(Succeed())
+		Eventually(team.Create).WithArguments(ctx, team.Item("refused", ""), client.DryRunAll).Should(refusal("exceeded quota"))
+		Expect(team.Create(ctx, team.Item("refused", ""))).To(refusal("exceeded quota"))
+
+		Expect(team.Delete(ctx, quota)).To(Succeed())
+		Eventually(team.Create).WithArguments(ctx, team.Item("all", "cost: 3")).Should(Succeed())
 		team.Await(ctx, "all", "RESERVED")
 		Expect(team.GetItem(ctx, "all").Status.Record).To(And(has("Used", 0), has("LedgerVersion", 1)))
 	})
