@@ -99,16 +99,19 @@ func awaitOperator(ctx context.Context) {
 func expectLedgerKept(ctx context.Context, t team, uninstall, install func(context.Context)) {
 	ledger, record := t.window(ctx).Status, t.item(ctx, "a").Status.Record
 	Expect(ledger.Reservations).NotTo(BeEmpty())
+	// The rest of the status sums up the line, and is written after the held items.
+	sameLedger := And(HaveField("OpenedAt", ledger.OpenedAt), HaveField("LedgerVersion", ledger.LedgerVersion),
+		HaveField("Used", ledger.Used), HaveField("Reservations", ledger.Reservations))
 	uninstall(ctx)
 	Eventually(ctx, operatorPods).Should(BeEmpty())
 	Eventually(ctx, kubectl).WithArguments("--namespace", system, "get", "secrets", "--output=name").ShouldNot(ContainSubstring("reviewbudget-tls"))
-	Expect(t.window(ctx).Status).To(Equal(ledger))
+	Expect(t.window(ctx).Status).To(sameLedger)
 
 	install(ctx)
 	name := "after-" + time.Now().Format("150405")
 	Eventually(ctx, t.submit).WithArguments(name, 9).Should(Succeed())
 	t.awaitItem(ctx, name, v1alpha1.StateHold, "REVIEW_BUDGET_EXHAUSTED")
-	Expect(t.window(ctx).Status).To(And(HaveField("Reservations", ledger.Reservations), HaveField("LedgerVersion", ledger.LedgerVersion)))
+	Expect(t.window(ctx).Status).To(sameLedger)
 	Expect(t.item(ctx, "a").Status.Record).To(Equal(record))
 }
 
