@@ -9,6 +9,9 @@ const (
 	AnnotationLedger = "reviewbudget.io/ledger"
 	// AnnotationAllowDelete, set to "true", lifts the delete policy for one object.
 	AnnotationAllowDelete = "reviewbudget.io/allow-delete"
+	// AnnotationPausedFrom marks a window that is paused along with its whole
+	// scope. Its value is the mode to go back to.
+	AnnotationPausedFrom = "reviewbudget.io/paused-from"
 )
 
 // Condition types.

@@ -9,6 +9,8 @@ const (
 	ConditionDelivered = "Delivered"
 	// MaxPendingEvents bounds an outbox.
 	MaxPendingEvents = 24
+	// MaxFormerReceivers bounds those that an outbox remembers.
+	MaxFormerReceivers = 3
 )
 
 // Receiver is a review tool that hears of admitted work.
@@ -33,6 +35,12 @@ type Outbox struct {
 	// receiver has the item as a task, or will once pending is empty.
 	// +optional
 	Receiver *Receiver `json:"receiver,omitempty"`
+
+	// former may have it too, from before the URL changed. Each gets a copy of its end.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=3
+	Former []Receiver `json:"former,omitempty"`
 
 	// pending is the events that have yet to be accepted, oldest first.
 	// +optional
@@ -81,6 +89,11 @@ type Event struct {
 
 	// receiver is used if the scope no longer has one.
 	Receiver Receiver `json:"receiver"`
+
+	// copy is true if the event is for receiver alone, which the scope has left.
+	// It is given up after ten attempts.
+	// +optional
+	Copy bool `json:"copy,omitempty"`
 
 	// orphan is the deleted item that the event is about, if it is about one.
 	// +optional

@@ -337,6 +337,11 @@ func (in *Outbox) DeepCopyInto(out *Outbox) {
 		*out = new(Receiver)
 		**out = **in
 	}
+	if in.Former != nil {
+		in, out := &in.Former, &out.Former
+		*out = make([]Receiver, len(*in))
+		copy(*out, *in)
+	}
 	if in.Pending != nil {
 		in, out := &in.Pending, &out.Pending
 		*out = make([]Event, len(*in))

@@ -221,12 +221,50 @@ spec:
                 description: delivery is the event that tells the receiver, if this
                   ended an orphan.
                 properties:
+                  former:
+                    description: former may have it too, from before the URL changed.
+                      Each gets a copy of its end.
+                    items:
+                      description: Receiver is a review tool that hears of admitted
+                        work.
+                      properties:
+                        secretName:
+                          description: |-
+                            secretName names a Secret in this namespace with the label
+                            reviewbudget.io/delivery=true. Its entry "secret" is the signing key.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        url:
+                          description: url is where events are posted. The operator's
+                            administrator must allow it.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be an http or https URL such as https://reviews.example.org/events,
+                              with no user, password or fragment
+                            rule: isURL(self) && self.matches('^https?://([A-Za-z0-9][-A-Za-z0-9_.]*|\\[[0-9A-Fa-f:.]+\\])(:[1-9][0-9]{0,4})?([/?][^#[:space:]]*)?$')
+                              && (url(self).getPort() == '' || int(url(self).getPort())
+                              <= 65535)
+                      required:
+                      - secretName
+                      - url
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    maxItems: 3
+                    type: array
+                    x-kubernetes-list-type: atomic
                   pending:
                     description: pending is the events that have yet to be accepted,
                       oldest first.
                     items:
                       description: Event is one message to a receiver.
                       properties:
+                        copy:
+                          description: |-
+                            copy is true if the event is for receiver alone, which the scope has left.
+                            It is given up after ten attempts.
+                          type: boolean
                         id:
                           description: id is the same on every attempt.
                           maxLength: 32
