@@ -82,8 +82,11 @@ func (p *Plan) Binding() Reason {
 	return p.next
 }
 
-// Decide plans one scope at one instant.
+// Decide plans one scope at one instant. During a restore the plan is to wait.
 func Decide(scope *Scope, now int64) *Plan {
+	if end := scope.RestoreEnds(); now < end {
+		return &Plan{WakeAt: end}
+	}
 	return newPlanner(scope, now).decide()
 }
 

@@ -15,9 +15,9 @@ type Recovery struct {
 	// Unrecorded are the items that would count in a ledger if they had been
 	// admitted, and have no record that says so. Only those named are counted.
 	Unrecorded []*Item
-	// InDoubt is true if the items lost their records too. Otherwise an item
-	// without one was never told that it was admitted.
-	InDoubt bool
+	// InDoubt are those of them that may have lost their record too. The others
+	// were never told that they were admitted.
+	InDoubt []*Item
 	// Revisions and Transitions are the groups whose order a restore may have changed.
 	Revisions   [][]*Item
 	Transitions [][]*Transition
@@ -27,8 +27,8 @@ type Recovery struct {
 // transitions, finished ones too. admitted names the unrecorded items that a
 // person knows to have been admitted.
 //
-// A backup keeps or drops the status of a whole kind, so one surviving record
-// vouches for the rest. The reservation of a deleted item leaves no trace.
+// A restore can lose the status of one item and keep another's, so each has to
+// vouch for itself. The reservation of a deleted item leaves no trace.
 func Recover(scope *Scope, now int64, admitted []string) (*Recovery, error) {
 	r := recoverer{scope: scope, now: now, current: CurrentWindow(scope.Windows, now), books: map[*Window]*book{}, reserved: map[string]bool{}}
 	for _, w := range scope.Windows {
@@ -44,14 +44,17 @@ func Recover(scope *Scope, now int64, admitted []string) (*Recovery, error) {
 	if len(r.lost) == 0 {
 		return &r.Recovery, nil
 	}
+	if end := scope.RestoreEnds(); now < end {
+		return nil, fmt.Errorf("scope %s is being restored, and more of it may come; try again at %s", scope.Name, stamp(end))
+	}
 	slices.SortFunc(r.lost, func(a, b *Window) int { return cmp.Compare(a.Start, b.Start) })
 	if i := slices.Index(r.lost, r.current); i >= 0 {
 		r.lost = append(slices.Delete(r.lost, i, i+1), r.current)
 	}
 
 	r.readRecords()
-	r.InDoubt = !r.survivor && len(r.Unrecorded) > 0
-	if r.InDoubt {
+	r.InDoubt = slices.DeleteFunc(slices.Clone(r.Unrecorded), (*Item).keptItsStatus)
+	if len(r.InDoubt) > 0 {
 		r.findOrderings()
 	}
 	r.passVersions()
@@ -79,8 +82,11 @@ type recoverer struct {
 	lost     []*Window
 	books    map[*Window]*book // of the lost windows
 	reserved map[string]bool   // in ledgers that were not lost
-	survivor bool
 }
+
+// keptItsStatus reports whether the status is older than the object, which shows
+// that it came through a restore.
+func (item *Item) keptItsStatus() bool { return item.Status.Order.Created < item.StoredAt }
 
 func (r *recoverer) readRecords() {
 	exists, enders := map[string]bool{}, map[Ref]*Item{}
@@ -114,7 +120,6 @@ func EverAdmitted(scope *Scope, item *Item) bool {
 // readItem accounts for one item. ender is a newer revision that was completed in its place.
 func (r *recoverer) readItem(item, ender *Item) {
 	record, end := item.Status.Record, r.endOf(item)
-	r.survivor = r.survivor || record.admits() && record.Reason != ExistingReservation
 	if !record.admits() && end != nil {
 		record = end.Replaced
 	}

@@ -84,3 +84,25 @@ func TestRecoverDoesNotRenewAPinnedSnapshot(t *testing.T) {
 	}, 1, nil)
 	NewWithT(t).Expect(recovery, err).To(HaveField("Windows", ConsistOf(HaveField("Ledger.Version", BeEquivalentTo(8)))))
 }
+
+func TestRecoverDoubtsEachItemThatLostItsOwnStatus(t *testing.T) {
+	s := begin(t, 2, "")
+	for _, name := range []string{"kept", "lost", "held"} {
+		s.submit(name, "")
+	}
+	s.expect("kept: RESERVED, lost: RESERVED, held: REVIEW_BUDGET_EXHAUSTED")
+	saved := s.wipe()
+	for _, obj := range saved {
+		s.restore(obj)
+		if name := obj.GetName(); name == "kept" || name == "held" {
+			s.restoreStatus(obj)
+		}
+	}
+	_, err := admission.Recover(s.inventory().Gather("docs"), s.now, nil)
+	s.Expect(err).To(MatchError(ContainSubstring("is being restored")))
+
+	s.now += admission.RestoreQuiet
+	s.expect("kept: RESERVED, lost: LEDGER_LOST, held: LEDGER_LOST")
+	recovery, err := admission.Recover(s.inventory().Gather("docs"), s.now, nil)
+	s.Expect(recovery, err).To(HaveField("InDoubt", ConsistOf(HaveField("Name", "lost"))))
+}

@@ -66,8 +66,14 @@ type Window struct {
 	Source
 }
 
-// Source is the object that a value was made from. The rules only hand it back.
-type Source struct{ Object any }
+// Source is the object that a value was made from.
+type Source struct {
+	// Object is only handed back.
+	Object any
+	// StoredAt is when this cluster got it. Restored is true if a backup tool said that it was by a restore.
+	StoredAt int64
+	Restored bool
+}
 
 // Contains reports whether t is in [Start, End).
 func (w *Window) Contains(t int64) bool { return w.Start <= t && t < w.End }

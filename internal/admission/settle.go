@@ -13,11 +13,11 @@ type Settled struct {
 }
 
 // Settle carries out plan after plan in memory. It answers what a change would
-// do, and what the operator is about to do.
+// do, and what the operator is about to do, so it does not wait for a restore.
 func Settle(scope *Scope, now int64) Settled {
 	var admitted []string
 	for {
-		plan := Decide(scope, now)
+		plan := newPlanner(scope, now).decide()
 		if len(plan.Ends)+len(plan.OrphanEnds) > 0 {
 			scope = scope.with(nil, plan.Ends, plan.OrphanEnds)
 			continue

@@ -52,9 +52,9 @@ func TestRecoverRebuildsALedgerFromRecords(t *testing.T) {
 	before := s.window("w-117").Status
 	s.restore("reviewwindows")
 	s.await("d", "LEDGER_LOST")
-	s.show("status", "recover docs --dry-run=server")
+	s.show("status", "recover docs", "recover docs --none-admitted --dry-run=server")
 	s.Expect(s.window("w-117").Status.OpenedAt).To(BeEmpty())
-	s.show("recover docs")
+	s.show("recover docs --none-admitted")
 	s.await("d", "REVIEW_BUDGET_EXHAUSTED")
 	after := s.window("w-117").Status
 	s.Expect([]v1alpha1.Count{after.Used, after.Consumed, after.LedgerVersion}).To(Equal([]v1alpha1.Count{3, 1, before.LedgerVersion}))
@@ -90,7 +90,7 @@ func TestPruneKeepsFinishedWorkFinished(t *testing.T) {
 	s.Expect(s.reasons()).To(HaveLen(4))
 	s.show("prune --older-than 1h")
 	s.Expect(s.reasons()).To(Equal(map[string]string{"from-git": "COMPLETED", "v1": "SUPERSEDED", "v2": "RESERVED"}))
-	s.show("prune --older-than 1h", "submit done --revision r1 --cost 1", "prune docs --older-than 1h", "prune --older-than 1h --transitions-older-than 2h -o yaml")
+	s.show("prune --older-than 1h", "submit done --revision r1 --cost 1", "prune docs --older-than 1h", "prune dcos --older-than 1h", "prune --older-than 1h --transitions-older-than 2h -o yaml")
 	s.Expect(s.transitions()).To(ConsistOf(HaveField("Spec.Item", BeEquivalentTo("from-git"))))
 	s.compare()
 }

@@ -92,8 +92,8 @@ func (n *Inventory) putItem(obj *v1alpha1.ReviewItem) (scopes []string) {
 	if obj.Status.Order == nil {
 		item.Status.Order, item.Status.Place = old.Status.Order, old.Status.Place
 	}
-	// Its spec is immutable, and neither labels nor deliveries bear on a decision.
-	if scopes = n.setItem(obj.Name, item); reflect.DeepEqual(&item.Status, &old.Status) {
+	// Its spec is immutable, and neither other labels nor deliveries bear on a decision.
+	if scopes = n.setItem(obj.Name, item); item.Restored == old.Restored && reflect.DeepEqual(&item.Status, &old.Status) {
 		return nil
 	}
 	return scopes

@@ -19,7 +19,7 @@ func Item(obj *v1alpha1.ReviewItem) *admission.Item {
 		Class:     string(spec.Class),
 		Submitter: string(spec.Submitter),
 		Keys:      keys(obj),
-		Source:    admission.Source{Object: obj},
+		Source:    Source(obj),
 		Status: admission.Status{
 			Scope:   string(cmp.Or(status.Scope, spec.Scope)),
 			State:   admission.State(status.State),

@@ -18,7 +18,7 @@ func Snapshot(obj *v1alpha1.CapacitySnapshot) *admission.Snapshot {
 		Owner:      string(obj.Spec.Owner),
 		Pin:        pin(obj.Spec.LedgerVersion),
 		Derived:    obj.Spec.DerivedFrom != "",
-		Source:     admission.Source{Object: obj},
+		Source:     Source(obj),
 	}
 	if obj.Status.ObservedGeneration == obj.Generation {
 		s.Reason, s.Message = admission.Reason(obj.Status.Reason), message(&obj.Status.Evaluation, v1alpha1.ConditionInUse)

@@ -21,7 +21,7 @@ func Transition(obj *v1alpha1.ReviewTransition) *admission.Transition {
 		Effect:   admission.Effect(status.State),
 		Reason:   admission.Reason(status.Reason),
 		Replaced: Record(status.ReplacedRecord),
-		Source:   admission.Source{Object: obj},
+		Source:   Source(obj),
 	})
 }
 

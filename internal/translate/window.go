@@ -38,7 +38,7 @@ func Window(obj *v1alpha1.ReviewWindow) *admission.Window {
 		Marked:         obj.Annotations[v1alpha1.AnnotationLedger] == obj.Name,
 		PushingBack:    accepting != nil && accepting.Reason == string(admission.WaitingRoomFull),
 		Ledger:         ledger(&obj.Status),
-		Source:         admission.Source{Object: obj},
+		Source:         Source(obj),
 	}
 	for _, o := range obj.Status.Overrides {
 		w.Overrides = append(w.Overrides, admission.OverrideUse{Item: string(o.Item), Cost: int64(o.Cost), Actor: string(o.Actor)})

@@ -1,14 +1,14 @@
 package faults
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 )
@@ -28,32 +28,28 @@ func (r *rig) backUp() (b backup) {
 }
 
 // restore does what Velero does. It keeps only an object's name, labels and
-// annotations, and creates it, which drops its status. For the kinds in
-// withStatus it then writes the status over whatever is there. The operator is
-// running, since the webhook has to be, and has answered before that write.
+// annotations, adds its own label, and creates it, which drops its status. For the
+// kinds or names in withStatus it then writes the status, which fails if anyone
+// else has. The operator is running, since the webhook has to be, and gets time to.
 func (r *rig) restore(b backup, withStatus string) {
+	var restored []*unstructured.Unstructured
 	for _, saved := range b {
 		object := &unstructured.Unstructured{Object: map[string]any{"spec": saved.Object["spec"]}}
 		object.SetGroupVersionKind(saved.GroupVersionKind())
 		object.SetName(saved.GetName())
-		object.SetLabels(saved.GetLabels())
+		object.SetLabels(labels.Merge(saved.GetLabels(), labels.Set{"velero.io/restore-name": "test"}))
 		object.SetAnnotations(saved.GetAnnotations())
 		r.create(object)
-		if !strings.Contains(withStatus, saved.GetKind()) {
-			continue
-		}
-		read := func() error { return r.client.Get(r.t.Context(), client.ObjectKeyFromObject(object), object) }
-		for deadline := time.Now().Add(100 * time.Millisecond); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-			must(r.t, read())
-			if generation, _, _ := unstructured.NestedInt64(object.Object, "status", "observedGeneration"); generation > 0 {
-				break
-			}
-		}
-		must(r.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-			must(r.t, read())
+		restored = append(restored, object)
+		if wanted := strings.Fields(withStatus); slices.Contains(wanted, saved.GetKind()) || slices.Contains(wanted, saved.GetName()) {
+			time.Sleep(50 * time.Millisecond)
 			object.Object["status"] = saved.Object["status"]
-			return r.client.Status().Update(r.t.Context(), object)
-		}))
+			must(r.t, r.client.Status().Update(r.t.Context(), object))
+		}
+	}
+	// This stands in for the minute that the operator would wait.
+	for _, object := range restored {
+		r.patch(object, `{"metadata": {"labels": {"velero.io/restore-name": null}}}`)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -28,6 +29,7 @@ func TestRestoreIntoAnEmptyCluster(t *testing.T) {
 	slices.SortStableFunc(windowsFirst, func(a, b unstructured.Unstructured) int { return rank[a.GetKind()] - rank[b.GetKind()] })
 	rand.New(rand.NewPCG(*firstSeed, 0)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
 	target := ownPlane(t)
+	time.Sleep(time.Second) // creation times have whole seconds, and a restore's are later
 
 	expectRecovered := func(r *rig) {
 		r.t.Helper()
@@ -58,6 +60,13 @@ func TestRestoreIntoAnEmptyCluster(t *testing.T) {
 			output, err := r.review("recover", "docs")
 			r.Expect(err).NotTo(HaveOccurred(), output)
 			expectRecovered(r)
+		})
+		t.Run(order+"/with some items' status, recover asks about the others", func(t *testing.T) {
+			r := restored(t, "z-carried q-next-in-line")
+			r.expectLost()
+			output, err := r.review("recover", "docs")
+			r.Expect(err).To(MatchError("exit status 3"), output)
+			r.Expect(output).To(And(ContainSubstring("r-fills"), Not(ContainSubstring("z-carried")), Not(ContainSubstring("q-next-in-line"))))
 		})
 		t.Run(order+"/without status, recover writes nothing until it is told", func(t *testing.T) {
 			r := restored(t, "")

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -81,6 +82,9 @@ func (c *pruneCommand) prune(ctx context.Context, target *cmdutil.Target, policy
 	if err != nil {
 		return err
 	}
+	if err := checkScope(objects, target, policy.Scope); err != nil {
+		return err
+	}
 	var doomed []client.Object
 	c.kept = []prunedObject{}
 	for _, namespace := range objects.Namespaces() {
@@ -100,6 +104,30 @@ func (c *pruneCommand) prune(ctx context.Context, target *cmdutil.Target, policy
 		progress.Add(1)
 	}
 	return nil
+}
+
+// checkScope refuses a scope that no object names. A retired one has no window, and may still have a past.
+func checkScope(objects cluster.Objects, target *cmdutil.Target, scope string) error {
+	names := func(obj client.Object) bool {
+		switch obj := obj.(type) {
+		case *v1alpha1.ReviewWindow:
+			return string(obj.Spec.Scope) == scope
+		case *v1alpha1.CapacitySnapshot:
+			return string(obj.Spec.Scope) == scope
+		case *v1alpha1.ReviewItem:
+			return string(cmp.Or(obj.Status.Scope, obj.Spec.Scope)) == scope
+		case *v1alpha1.ReviewTransition:
+			return string(obj.Status.Scope) == scope
+		}
+		return false
+	}
+	switch {
+	case scope == "" || slices.ContainsFunc(objects.Namespaces(), func(namespace string) bool { return slices.ContainsFunc(objects[namespace], names) }):
+		return nil
+	case target.Namespace == "":
+		return fmt.Errorf("no namespace has a scope named %q", scope)
+	}
+	return cmdutil.UnknownScope(target.Namespace, scope, cmdutil.WindowsIn(objects[target.Namespace]))
 }
 
 func (c *pruneCommand) draw(p *screen.Page) {

@@ -66,7 +66,7 @@ func NewRecover(env *cmdutil.Env) *cobra.Command {
 		Use:   "recover [SCOPE]",
 		Short: "Rebuild a ledger that a restore has lost",
 		Long: `Rebuild the ledger of each window that was restored without its status, from
-the items' records. If those are gone too, list what is in doubt, write nothing
+the items' records. If any may be gone too, list what is in doubt, write nothing
 and exit 3, until --admitted or --none-admitted says what was admitted.
 It needs the verb patch on reviewwindows/status.`,
 		Args:              cobra.MaximumNArgs(1),
@@ -115,7 +115,7 @@ func (c *recoverCommand) recover(ctx context.Context, target *cmdutil.Target, na
 		return nil, err
 	}
 	r := &recovered{Scope: name, Windows: []rebuiltLedger{}}
-	if recovery.InDoubt && len(c.admitted) == 0 && !c.none {
+	if len(recovery.InDoubt) > 0 && len(c.admitted) == 0 && !c.none {
 		r.InDoubt = doubtsOf(recovery)
 		return r, nil
 	}
@@ -174,7 +174,7 @@ func (c *recoverCommand) reorder(ctx context.Context, target *cmdutil.Target, sc
 
 func doubtsOf(recovery *admission.Recovery) *doubts {
 	d := &doubts{Orderings: [][]string{}, rows: []screen.Row{screen.Cells("ITEM", "REVISION", "STATE", "TITLE").In(screen.Faint)}}
-	for _, item := range recovery.Unrecorded {
+	for _, item := range recovery.InDoubt {
 		d.Items = append(d.Items, item.Name)
 		d.rows = append(d.rows, screen.Cells(item.Name, item.Revision, item.Status.State, translate.ItemObject(item).Spec.Title))
 	}
@@ -197,9 +197,9 @@ func doubtsOf(recovery *admission.Recovery) *doubts {
 
 func (r *recovered) draw(p *screen.Page, dryRun string) {
 	if d := r.InDoubt; d != nil {
-		p.Heading("These items have lost their records. Which of them had been admitted?")
+		p.Heading("These items may have lost their records. Which of them had been admitted?")
 		p.Table(2, d.rows...)
-		p.Heading("The restore has put the line in the order above.")
+		p.Heading("They stand in line in the order above, which a restore can change.")
 		for _, names := range d.Orderings {
 			p.Text(2, screen.Plain, "Is this oldest first? %s", strings.Join(names, ", "))
 		}
