@@ -76,7 +76,13 @@ func TestPlanStatusAndInitKnowSchedules(t *testing.T) {
 	s.Expect(s.admits("plan -f @roster.yaml")).To(Equal([]string{"b"}))
 	s.Expect(s.try("capacity 3").errOut).To(ContainSubstring("outranks the schedule's roster"))
 	s.await("b", "RESERVED")
-	s.Expect(s.try("pause").errOut).To(ContainSubstring("this pause ends at"))
+
+	s.do("pause")
+	s.kubectl("delete", "reviewwindow", s.kubectl("get", "reviewschedule", "docs", "-o", "jsonpath={.status.nextWindow}"))
+	modes := func() string { return s.kubectl("get", "reviewwindows", "-o", "jsonpath={.items[*].spec.mode}") }
+	s.Eventually(modes).Should(Equal("Paused Paused"), "a window that is made later is paused too")
+	s.do("resume")
+	s.Expect(modes()).To(Equal("Enforce Enforce"))
 }
 
 func TestTheOvercommitGateJudgesOnlyScopesThatChange(t *testing.T) {

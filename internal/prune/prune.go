@@ -24,6 +24,9 @@ type Policy struct {
 	// TransitionsOlderThan counts from an item's last transition. Until then the
 	// item stays finished if it is created again. 0 is [KeepTransitions].
 	TransitionsOlderThan time.Duration
+	// Refused, if set, reports whether the API server has refused to delete an
+	// object. It then stays, with all that has to outlast it.
+	Refused func(client.Object) bool
 }
 
 // KeepTransitions returns how long transitions are kept by default: twice as
@@ -50,6 +53,7 @@ type Kept struct {
 // and transitions, finished or not; other kinds are passed over.
 func Select(objects []client.Object, policy Policy, now time.Time) Selection {
 	s := newSelector(objects, policy.Scope, now.Unix())
+	s.refused = policy.Refused
 	cutoff := now.Add(-policy.OlderThan).Unix()
 	s.selectItems(cutoff)
 	s.selectTransitions(now.Add(-max(cmp.Or(policy.TransitionsOlderThan, KeepTransitions(policy.OlderThan)), policy.OlderThan)).Unix())

@@ -17,8 +17,9 @@ const stillConsumed = "an open window counts its units as consumed"
 // A selector is the state of one call of Select.
 type selector struct {
 	Selection
-	scope string
-	now   int64
+	scope   string
+	now     int64
+	refused func(client.Object) bool // may be nil
 
 	windows     map[string][]*admission.Window   // by scope
 	snapshots   map[string][]*admission.Snapshot // by window
@@ -83,6 +84,9 @@ func (s *selector) protection(source admission.Source, scope string) string {
 	}
 	if undelivered(source) {
 		return "it has events to deliver"
+	}
+	if s.refused != nil && s.refused(source.Object.(client.Object)) {
+		return "the API server refused to delete it"
 	}
 	if s.lost[scope] {
 		return "its scope has a ledger to recover"

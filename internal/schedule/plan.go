@@ -4,6 +4,7 @@ package schedule
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -21,6 +22,7 @@ const (
 	Scheduled   admission.Reason = "SCHEDULED"
 	InvalidSpec admission.Reason = "INVALID_SPEC"
 	NameTaken   admission.Reason = "NAME_TAKEN"
+	StartTaken  admission.Reason = "START_TAKEN"
 	Committed   admission.Reason = "COMMITTED"
 	EndingSoon  admission.Reason = "ENDING_SOON"
 	Lapsed      admission.Reason = "LAPSED"
@@ -45,8 +47,16 @@ type Plan struct {
 	WakeAt time.Time
 }
 
+// Namespace is the objects of a schedule's namespace. A plan does not change them.
+type Namespace struct {
+	Schedules []*v1alpha1.ReviewSchedule
+	Windows   []*v1alpha1.ReviewWindow
+	Snapshots []*v1alpha1.CapacitySnapshot
+}
+
 type planner struct {
 	Plan
+	Namespace
 	schedule   *v1alpha1.ReviewSchedule
 	calendar   *Calendar
 	now        time.Time
@@ -55,15 +65,18 @@ type planner struct {
 	trouble admission.Finding
 }
 
-// Decide plans one schedule. windows and snapshots are its namespace's, and are not changed.
-func Decide(s *v1alpha1.ReviewSchedule, windows []*v1alpha1.ReviewWindow, snapshots []*v1alpha1.CapacitySnapshot, now time.Time) *Plan {
-	p := &planner{schedule: s, now: now.Truncate(time.Second), evaluation: translate.Evaluate(s.Status.Evaluation, s.Generation, now)}
+// Decide plans one schedule. During a restore the plan is to wait.
+func Decide(s *v1alpha1.ReviewSchedule, namespace Namespace, now time.Time) *Plan {
+	p := &planner{Namespace: namespace, schedule: s, now: now.Truncate(time.Second), evaluation: translate.Evaluate(s.Status.Evaluation, s.Generation, now)}
+	if end := p.restoreEnds(); now.Unix() < end {
+		return &Plan{Status: s.Status, WakeAt: time.Unix(end, 0).UTC()}
+	}
 	if errs := Validate(s); len(errs) > 0 {
 		p.trouble = admission.Finding{Reason: InvalidSpec, Message: errs.ToAggregate().Error()}
 		p.clearRosterConditions()
 	} else {
 		p.calendar, _ = NewCalendar(&s.Spec)
-		p.planRoster(p.planWindows(windows), windows, snapshots)
+		p.planRoster(p.planWindows(), p.Windows, p.Snapshots)
 	}
 
 	if p.trouble.Reason != "" {
@@ -100,6 +113,13 @@ func (p *planner) wakeAt(t time.Time) {
 func (p *planner) newMeta(name string) metav1.ObjectMeta {
 	// No owner reference: deleting the schedule must not delete a ledger.
 	return metav1.ObjectMeta{Namespace: p.schedule.Namespace, Name: name, Labels: map[string]string{v1alpha1.LabelSchedule: p.schedule.Name}}
+}
+
+// answersFor reports whether what the named schedule made for a scope is this
+// one's to keep up: its own, or that of one that is gone, as after a rename.
+func (p *planner) answersFor(maker string, scope v1alpha1.Scope) bool {
+	return scope == p.schedule.Spec.Template.Scope && (maker == p.schedule.Name ||
+		maker != "" && !slices.ContainsFunc(p.Schedules, func(s *v1alpha1.ReviewSchedule) bool { return s.Name == maker }))
 }
 
 func (p *planner) nameTaken(kind, name string) {

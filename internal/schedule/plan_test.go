@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
 const (
@@ -25,6 +26,7 @@ type world struct {
 	*WithT
 	*v1alpha1.ReviewSchedule
 	now       time.Time
+	others    []*v1alpha1.ReviewSchedule
 	windows   map[string]*v1alpha1.ReviewWindow
 	snapshots map[string]*v1alpha1.CapacitySnapshot
 }
@@ -45,7 +47,7 @@ func newWorld(t testing.TB) *world {
 }
 
 func (w *world) decide() *Plan {
-	return Decide(w.ReviewSchedule, slices.Collect(maps.Values(w.windows)), slices.Collect(maps.Values(w.snapshots)), w.now)
+	return Decide(w.ReviewSchedule, Namespace{w.others, slices.Collect(maps.Values(w.windows)), slices.Collect(maps.Values(w.snapshots))}, w.now)
 }
 
 // run carries out a plan, and checks that nothing is left to do until it wakes.
@@ -202,13 +204,67 @@ func TestTheRosterIsNotInUseWhileAnotherWindowCounts(t *testing.T) {
 	w.Expect(seen).To(Equal([]string{"12:00 IN_USE", "13:00 OUTRANKED", "14:00 IN_USE"}))
 }
 
-func TestARenamedScheduleNamesTheOldWindowThatStillCounts(t *testing.T) {
+func TestARenamedScheduleTakesOverOnceTheOldOneIsGone(t *testing.T) {
 	w := newWorld(t)
 	w.run()
-	w.windows[monday].Status.OpenedAt = v1alpha1.NewTime(w.now)
-	w.Name = "renamed"
+	w.windows[monday].Spec.QueueLimit = 1
+	w.others = append(w.others, w.DeepCopy())
+	w.Name, w.Spec.Reviewers[0].Units = "renamed", 0
+	w.Expect(w.run().Put).To(BeEmpty())
+	w.Expect(w.condition(v1alpha1.ConditionStalled).Reason).To(BeEquivalentTo(StartTaken))
+
+	w.others = nil
 	w.run()
-	w.Expect(w.condition(v1alpha1.ConditionRosterInUse).Message).To(HavePrefix("Window " + monday + " counts instead"))
+	w.Expect(w.names()).To(Equal([]string{monday, tuesday}))
+	w.Expect(w.windows).To(HaveEach(HaveField("ObjectMeta.Labels", HaveKeyWithValue(v1alpha1.LabelSchedule, "renamed"))))
+	w.Expect(w.windows[monday].Spec.QueueLimit).To(BeEquivalentTo(1), "an owner's edit stands")
+	w.Expect(w.snapshots).To(ConsistOf(HaveField("Spec.Capacity", BeEquivalentTo(4))))
+	w.Expect(w.Status.NextWindow).To(BeEquivalentTo(tuesday))
+
+	w.now = w.now.AddDate(0, 0, 1)
+	w.run()
+	w.Expect(w.names()).To(Equal([]string{monday, tuesday, "renamed-20270106-0900z"}))
+}
+
+func TestAPauseOfTheScopeLastsUntilItIsResumed(t *testing.T) {
+	w := newWorld(t)
+	w.run()
+	for _, window := range w.windows {
+		window.Spec.Mode, window.Annotations[v1alpha1.AnnotationPausedFrom] = v1alpha1.ModePaused, "Enforce"
+	}
+	w.Spec.Template.Mode = v1alpha1.ModeObserve
+	for _, days := range []int{1, 1, 20} { // the last is downtime
+		w.now = w.now.AddDate(0, 0, days)
+		w.run()
+		w.Expect(w.windows).To(HaveEach(HaveField("Spec.Mode", v1alpha1.ModePaused)))
+	}
+	for _, name := range []v1alpha1.Name{w.Status.Window, w.Status.NextWindow} {
+		window := w.windows[string(name)]
+		w.Expect(window.Annotations).To(HaveKeyWithValue(v1alpha1.AnnotationPausedFrom, "Observe"))
+		window.Spec.Mode = v1alpha1.ModeObserve
+		delete(window.Annotations, v1alpha1.AnnotationPausedFrom)
+	}
+	w.windows[string(w.Status.NextWindow)].Spec.Mode = v1alpha1.ModePaused // that day only
+	w.now = w.now.AddDate(0, 0, 1)
+	w.run()
+	w.Expect(w.windows[string(w.Status.NextWindow)].Spec.Mode).To(Equal(v1alpha1.ModeObserve))
+}
+
+func TestARestoredScheduleMakesNoEmptyLedgerInPlaceOfTheOldOne(t *testing.T) {
+	w := newWorld(t)
+	w.run()
+	clear(w.windows)
+	for _, m := range []*metav1.ObjectMeta{&w.ObjectMeta, &w.snapshots[roster].ObjectMeta} {
+		m.Labels, m.CreationTimestamp = map[string]string{translate.LabelRestore: "r"}, metav1.NewTime(w.now)
+	}
+	plan := w.run()
+	w.Expect(plan.Put).To(BeEmpty())
+	w.Expect(plan.WakeAt).To(Equal(w.now.Add(time.Minute)))
+
+	w.now = plan.WakeAt
+	w.run()
+	w.Expect(translate.Window(w.windows[monday]).Lost()).To(BeTrue())
+	w.Expect(translate.Window(w.windows[tuesday]).Lost()).To(BeFalse())
 }
 
 func TestRemovingTheRosterWithdrawsItsSnapshot(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
@@ -98,7 +100,7 @@ func (p *planner) planRoster(running *v1alpha1.ReviewWindow, windows []*v1alpha1
 }
 
 // current returns the window that admission uses while own is running. That may
-// be one made by hand, by a second schedule, or by this one under an earlier name.
+// be one made by hand, or by a second schedule.
 func (p *planner) current(own *admission.Window, windows []*v1alpha1.ReviewWindow) *admission.Window {
 	candidates := []*admission.Window{own}
 	for _, w := range windows {
@@ -112,7 +114,7 @@ func (p *planner) current(own *admission.Window, windows []*v1alpha1.ReviewWindo
 }
 
 func (p *planner) published(s *v1alpha1.CapacitySnapshot) bool {
-	return string(s.Spec.DerivedFrom) == p.schedule.Name
+	return string(s.Spec.DerivedFrom) == p.schedule.Name || p.answersFor(string(s.Spec.DerivedFrom), s.Spec.Scope)
 }
 
 // publish returns a window's derived snapshot, or nil if another has its name.
@@ -133,6 +135,7 @@ func (p *planner) publish(w *admission.Window, snapshots []*v1alpha1.CapacitySna
 	if spec != s.Spec || captured.Unix() < w.Start || captured.After(p.now) || p.now.Sub(captured) >= halfLife {
 		spec.CapturedAt, captured = v1alpha1.NewTime(p.now), p.now
 		s.Spec = spec
+		metav1.SetMetaDataLabel(&s.ObjectMeta, v1alpha1.LabelSchedule, p.schedule.Name)
 		p.Put = append(p.Put, s)
 	}
 	p.wakeAt(captured.Add(halfLife))

@@ -12,7 +12,23 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
+
+const protection = `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: protection}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [reviewbudget.io], apiVersions: ["*"], resources: [reviewitems], resourceNames: [protected], operations: [DELETE]}]
+  validations: [{expression: "false", message: legal hold}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: protection}
+spec: {policyName: protection, validationActions: [Deny]}
+`
 
 var _ = Describe("A schedule", func() {
 	var (
@@ -93,6 +109,50 @@ var _ = Describe("A schedule", func() {
 		patch(mine, `{"spec": {"end": %q}}`, v1alpha1.NewTime(march))
 		Eventually(use).Should(HavePrefix("IN_USE"))
 		t.admit("a", "")
+	})
+
+	It("keeps its ledger through a rename", func() {
+		old, renamed := t.schedule("docs", 5, nil), t.schedule("docs", 3, nil)
+		create(old)
+		t.admit("a", "")
+		renamed.Name = "renamed"
+		create(renamed)
+		Eventually(func() []v1alpha1.ReviewSchedule { return list(t.namespace, &v1alpha1.ReviewScheduleList{}).Items }).Should(
+			ContainElement(HaveField("Status.Conditions", ContainElement(HaveField("Reason", "START_TAKEN")))))
+		Expect(cluster.Client.Delete(ctx, old)).To(Succeed())
+		Eventually(running).Should(And(withCapacity(3), HaveField("Status.Reservations", ConsistOf(HaveField("From", BeEmpty())))))
+		Expect(t.windows()).To(HaveLen(2))
+	})
+
+	It("and its scope wait for a restore to end, and then go on unprompted", func() {
+		s, item := t.schedule("docs", 5, nil), t.item("a", "")
+		s.Labels, item.Labels = map[string]string{translate.LabelRestore: "r"}, map[string]string{translate.LabelRestore: "r"}
+		o.stop()
+		create(s, item)
+		clock = testclock.NewFakeClock(item.CreationTimestamp.Time)
+		o.clock = clock
+		o.start()
+		Eventually(clock.Waiters).Should(BeNumerically(">=", 2))
+		Consistently(func() any { return []any{t.windows(), t.get("a").Status.State} }, "300ms").Should(HaveEach(BeEmpty()))
+		Eventually(func() any {
+			clock.Step(time.Minute)
+			return t.get("a").Status.State
+		}).WithPolling(100 * time.Millisecond).Should(Equal(v1alpha1.StateAdmitted))
+	})
+
+	It("prunes past an object that a cluster's policy protects", func() {
+		Expect(cluster.ApplyYAML(ctx, protection)).To(Succeed())
+		s := t.schedule("docs", 5, nil)
+		create(s)
+		for _, item := range [][2]string{{"protected", "pr"}, {"newer", "pr"}, {"other", ""}} {
+			t.admit(item[0], item[1])
+		}
+		create(t.transition("newer", "Cancel", ""), t.transition("other", "Cancel", ""))
+		Eventually(t.ledger).Should(BeEmpty())
+		Eventually(func() error { return cluster.Client.Delete(ctx, t.item("protected", ""), client.DryRunAll) }).Should(MatchError(ContainSubstring("legal hold")))
+		clock.Step(2 * time.Hour)
+		patch(s, `{"spec": {"retainFinished": "1h"}}`)
+		Eventually(t.items).Should(ConsistOf(HaveField("ObjectMeta.Name", "protected"), HaveField("ObjectMeta.Name", "newer")))
 	})
 
 	It("is refused at apply time for a bad cron line, zone or URL", func() {

@@ -1,7 +1,6 @@
 package admin
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -28,7 +27,8 @@ func NewResume(env *cmdutil.Env) *cobra.Command {
 	return modeCommand(env, false, "resume", "Give a paused scope back the mode that it had")
 }
 
-// modeCommand acts on every window that has not ended, so that a rollover does not end a pause.
+// modeCommand acts on every window that has not ended, so that a rollover does not end a
+// pause. A schedule hands the annotation on to the windows that it makes later.
 func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " [SCOPE]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: env.CompleteScopes()}
 	dryRun, output := cmdutil.AddDryRun(cmd), cmdutil.AddOutput(cmd, cmdutil.Name)
@@ -51,7 +51,7 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 		)
 		for _, w := range windows {
 			obj, done := translate.WindowObject(w), "unchanged"
-			if (w.Mode == admission.ModePaused) != pause {
+			if (w.Mode == admission.ModePaused) != pause || pause && obj.Annotations[v1alpha1.AnnotationPausedFrom] == "" {
 				patch := setMode(obj, pause)
 				if err := dryRun.Write(target, func(c client.Client) error { return c.Patch(cmd.Context(), obj, patch) }); err != nil {
 					return err
@@ -62,9 +62,6 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 			}
 			objects, lines = append(objects, obj), append(lines, cmdutil.Ref(obj)+" "+done+dryRun.Note())
 		}
-		if pause {
-			warnOfLaterWindows(env, windows)
-		}
 		return output.Report(env.Out, objects, func(p *screen.Page) {
 			for _, line := range lines {
 				p.Line(screen.Plain, line)
@@ -74,27 +71,19 @@ func modeCommand(env *cmdutil.Env, pause bool, name, short string) *cobra.Comman
 	return cmd
 }
 
-// warnOfLaterWindows says when a schedule will end a pause of these windows.
-func warnOfLaterWindows(env *cmdutil.Env, windows []*admission.Window) {
-	last := slices.MaxFunc(windows, func(a, b *admission.Window) int { return cmp.Compare(a.End, b.End) })
-	if schedule := translate.WindowObject(last).Labels[v1alpha1.LabelSchedule]; schedule != "" {
-		env.Warn("this pause ends at %s; to pause the later windows of schedule %s, set its template.mode to Paused", translate.Time(last.End), schedule)
-	}
-}
-
 // setMode changes w, and returns the patch that does the same and touches no other field.
 func setMode(w *v1alpha1.ReviewWindow, pause bool) client.Patch {
 	var from any // nil removes the annotation
 	switch {
 	case pause:
 		from, w.Spec.Mode = w.Spec.Mode, v1alpha1.ModePaused
-	case w.Annotations[cmdutil.AnnotationPausedFrom] == string(v1alpha1.ModeObserve):
+	case w.Annotations[v1alpha1.AnnotationPausedFrom] == string(v1alpha1.ModeObserve):
 		w.Spec.Mode = v1alpha1.ModeObserve
 	default:
 		w.Spec.Mode = v1alpha1.ModeEnforce
 	}
 	patch, _ := json.Marshal(map[string]any{ // strings cannot fail
-		"metadata": map[string]any{"annotations": map[string]any{cmdutil.AnnotationPausedFrom: from}},
+		"metadata": map[string]any{"annotations": map[string]any{v1alpha1.AnnotationPausedFrom: from}},
 		"spec":     map[string]any{"mode": w.Spec.Mode},
 	})
 	return client.RawPatch(types.MergePatchType, patch)

@@ -165,6 +165,3 @@ func First(args []string) string {
 	}
 	return args[0]
 }
-
-// AnnotationPausedFrom is the mode that `pause` found on a window, and `resume` restores.
-const AnnotationPausedFrom = "reviewbudget.io/paused-from"

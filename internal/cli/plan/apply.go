@@ -100,7 +100,7 @@ func outlivesApply(obj client.Object, field string) bool {
 		return !hasField([]byte(applied), "spec", field)
 	}
 	if len(obj.GetManagedFields()) == 0 { // a saved state does not say who set what
-		return field == "mode" && obj.GetAnnotations()[cmdutil.AnnotationPausedFrom] != ""
+		return field == "mode" && obj.GetAnnotations()[v1alpha1.AnnotationPausedFrom] != ""
 	}
 	return !slices.ContainsFunc(obj.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
 		applies := entry.Operation == metav1.ManagedFieldsOperationApply || entry.Manager == "helm" || entry.Manager == "helm-controller"

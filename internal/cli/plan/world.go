@@ -115,8 +115,13 @@ func (w *world) runSchedules() {
 	for _, key := range slices.Sorted(maps.Keys(w.settings)) {
 		settings = append(settings, w.settings[key])
 	}
-	for _, s := range cluster.Of[*v1alpha1.ReviewSchedule](settings) {
-		p := schedule.Decide(s, cluster.Of[*v1alpha1.ReviewWindow](settings), cluster.Of[*v1alpha1.CapacitySnapshot](settings), w.now)
+	namespace := schedule.Namespace{
+		Schedules: cluster.Of[*v1alpha1.ReviewSchedule](settings),
+		Windows:   cluster.Of[*v1alpha1.ReviewWindow](settings),
+		Snapshots: cluster.Of[*v1alpha1.CapacitySnapshot](settings),
+	}
+	for _, s := range namespace.Schedules {
+		p := schedule.Decide(s, namespace, w.now)
 		s.Status = p.Status
 		for _, obj := range p.Put {
 			w.put(obj)

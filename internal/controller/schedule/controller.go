@@ -90,6 +90,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 	return errors.Join(
 		ctrl.NewControllerManagedBy(mgr).Named("schedule").For(&v1alpha1.ReviewSchedule{}).WatchesRawSource(r.alarms).
 			Watches(&v1alpha1.ReviewWindow{}, concerned, edited).Watches(&v1alpha1.CapacitySnapshot{}, concerned, edited).
+			Watches(&v1alpha1.ReviewSchedule{}, concerned, edited).
 			WithOptions(controller.Options{
 				MaxConcurrentReconciles: 4,
 				// Work waits while a window is missing, so it never backs off for long.
@@ -98,7 +99,7 @@ func Setup(mgr ctrl.Manager, options Options) error {
 		setupPruner(mgr, options.Clock))
 }
 
-// concernedBy returns the schedules that have a window's or a snapshot's scope, or could want its name.
+// concernedBy returns the schedules that have an object's scope, or could want its name.
 func (r *reconciler) concernedBy(ctx context.Context, obj client.Object) (requests []reconcile.Request) {
 	var list v1alpha1.ReviewScheduleList
 	if err := r.client.List(ctx, &list, client.InNamespace(obj.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
@@ -110,6 +111,8 @@ func (r *reconciler) concernedBy(ctx context.Context, obj client.Object) (reques
 		scope = obj.Spec.Scope
 	case *v1alpha1.CapacitySnapshot:
 		scope = obj.Spec.Scope
+	case *v1alpha1.ReviewSchedule:
+		scope = obj.Spec.Template.Scope
 	}
 	for i := range list.Items {
 		s := &list.Items[i]
@@ -162,6 +165,10 @@ func (r *reconciler) decide(ctx context.Context, reader client.Reader, request r
 	if err := reader.Get(ctx, request.NamespacedName, s); err != nil {
 		return nil, nil, err
 	}
+	var schedules v1alpha1.ReviewScheduleList
+	if err := reader.List(ctx, &schedules, client.InNamespace(s.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return nil, nil, err
+	}
 	var windows v1alpha1.ReviewWindowList
 	var snapshots v1alpha1.CapacitySnapshotList
 	for _, list := range []client.ObjectList{&windows, &snapshots} {
@@ -169,7 +176,8 @@ func (r *reconciler) decide(ctx context.Context, reader client.Reader, request r
 			return nil, nil, err
 		}
 	}
-	return s, schedule.Decide(s, pointers(windows.Items), pointers(snapshots.Items), r.alarms.Clock.Now()), nil
+	namespace := schedule.Namespace{Schedules: pointers(schedules.Items), Windows: pointers(windows.Items), Snapshots: pointers(snapshots.Items)}
+	return s, schedule.Decide(s, namespace, r.alarms.Clock.Now()), nil
 }
 
 // write goes on after a refusal: the running window needs its snapshot even if

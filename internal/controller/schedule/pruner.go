@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -24,8 +26,12 @@ import (
 
 // +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewitems;reviewtransitions,verbs=list;watch;delete
 
-// mostAtOnce is how many objects one schedule deletes before the others get a turn.
-const mostAtOnce = 500
+const (
+	// mostAtOnce is how many objects one schedule deletes before the others get a turn.
+	mostAtOnce = 500
+	// afterRefusal is how long an object is left alone that a cluster's policy protects.
+	afterRefusal = time.Hour
+)
 
 // A pruner carries out retainFinished. It is a controller of its own, so that a
 // long history never delays a window.
@@ -33,10 +39,12 @@ type pruner struct {
 	client client.Client
 	live   client.Reader
 	alarms *alarm.Alarms
+	// refused has the UIDs of those objects.
+	refused *cache.Expiring
 }
 
 func setupPruner(mgr ctrl.Manager, clock clock.WithDelayedExecution) error {
-	p := &pruner{client: mgr.GetClient(), live: mgr.GetAPIReader(), alarms: &alarm.Alarms{Clock: clock}}
+	p := &pruner{client: mgr.GetClient(), live: mgr.GetAPIReader(), alarms: &alarm.Alarms{Clock: clock}, refused: cache.NewExpiringWithClock(clock)}
 	return ctrl.NewControllerManagedBy(mgr).Named("prune").
 		For(&v1alpha1.ReviewSchedule{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(p.alarms).Complete(p)
@@ -55,9 +63,14 @@ func (p *pruner) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	}
 	retain, _ := s.Spec.RetainFinished.Parse() // it was validated
 	now := p.alarms.Clock.Now()
-	old := prune.Select(objects, prune.Policy{Scope: string(s.Spec.Template.Scope), OlderThan: retain}, now).Delete
+	old := prune.Select(objects, prune.Policy{Scope: string(s.Spec.Template.Scope), OlderThan: retain, Refused: p.wasRefused}, now).Delete
 	for _, obj := range old[:min(len(old), mostAtOnce)] {
 		if err := prune.Delete(ctx, p.client, obj); outOfDate(err) {
+			return reconcile.Result{RequeueAfter: time.Second}, nil
+		} else if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+			// What follows may have to outlast it, so select again.
+			log.FromContext(ctx).Error(err, "Could not prune an object", "kind", kube.Kind(obj), "object", obj.GetName())
+			p.refused.Set(obj.GetUID(), true, afterRefusal)
 			return reconcile.Result{RequeueAfter: time.Second}, nil
 		} else if err != nil {
 			return reconcile.Result{}, fmt.Errorf("pruning %s %s: %w", kube.Kind(obj), obj.GetName(), err)
@@ -72,6 +85,11 @@ func (p *pruner) Reconcile(ctx context.Context, request reconcile.Request) (reco
 	interval := min(max(retain/4, 5*time.Second), time.Hour)
 	p.alarms.Set(request, now.Add(interval), interval)
 	return reconcile.Result{}, nil
+}
+
+func (p *pruner) wasRefused(obj client.Object) bool {
+	_, refused := p.refused.Get(obj.GetUID())
+	return refused
 }
 
 // list lends the cache's own objects, which must not be changed.
