@@ -107,6 +107,32 @@ var _ = Describe("Delivery", func() {
 		Eventually(t.undelivered).Should(BeZero())
 	})
 
+	It("ends the tasks that the old URL has, and gives up on one that is gone", func() {
+		start(5, tool.spec())
+		for _, name := range []string{"before", "after", "gone"} {
+			t.admit(name, "")
+			Eventually(t.delivered(name)).Should(HavePrefix("DELIVERED"))
+		}
+		tool.be(hanging)
+		create(t.transition("before", "Complete", ""))
+		Eventually(t.undelivered).Should(Equal(1))
+		Eventually(tool.requests.Load).Should(BeEquivalentTo(4))
+		tool.be(healthy)
+		setReceiver(other.URL)
+		Eventually(other.tasks).Should(ConsistOf("docs/after", "docs/gone"))
+		create(t.transition("after", "Cancel", ""))
+		Eventually(tool.tasks).Should(ConsistOf("docs/gone"))
+		Eventually(t.undelivered).Should(BeZero())
+
+		tool.be(failing)
+		before := tool.requests.Load()
+		create(t.transition("gone", "Complete", ""))
+		Eventually(other.tasks).Should(BeEmpty())
+		Eventually(func() any { return t.get("gone").Status.State }).Should(Equal(v1alpha1.StateCompleted))
+		Eventually(t.undelivered).Should(BeZero())
+		Expect(tool.requests.Load() - before).To(BeEquivalentTo(10))
+	})
+
 	It("still tells of an end after a rollover into a window without a receiver", func() {
 		start(5, tool.spec())
 		tool.be(failing)

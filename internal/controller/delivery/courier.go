@@ -21,11 +21,16 @@ import (
 // which costs a write.
 const patience = 3
 
+// copyAttempts is how often a former receiver is tried, which may be gone for good.
+const copyAttempts = 10
+
 // A job is one event of one holder, for one receiver.
 type job struct {
 	uid types.UID
 	id  string
 	to  v1alpha1.Receiver
+	// isCopy is true if the scope has left that receiver.
+	isCopy bool
 }
 
 // A parcel is the event itself, and its holder as last seen.
@@ -63,6 +68,10 @@ func (c *courier) run(ctx context.Context) {
 				return
 			}
 			c.tally.count(namespace, c.event.Scope, failure)
+			if failure != nil && c.isCopy && attempt >= copyAttempts {
+				log.FromContext(ctx).Info("Giving up on a former receiver", "reason", failure.Reason, "message", failure.Message)
+				failure = nil
+			}
 			if failure == nil {
 				acknowledge()
 				return
@@ -109,7 +118,11 @@ func (c *courier) send(ctx context.Context, message *delivery.Message) *delivery
 // acknowledge takes the event out of the outbox.
 func (c *courier) acknowledge(ctx context.Context) error {
 	return c.change(ctx, func(box **v1alpha1.Outbox, evaluation *v1alpha1.Evaluation) bool {
-		*box = outbox.Acknowledge(*box, c.id, c.to)
+		if c.isCopy {
+			*box = outbox.DropCopy(*box, c.id, c.to)
+		} else {
+			*box = outbox.Acknowledge(*box, c.id, c.to)
+		}
 		// A failure that another courier reported may still stand.
 		if len((*box).Pending) == 0 || c.reported != "" {
 			outbox.Describe(evaluation, *box, c.Clock.Now())

@@ -86,8 +86,11 @@ func (r *reconciler) due(ctx context.Context, holders []holder) (map[job]parcel,
 			if err != nil {
 				return nil, err
 			}
+			if event.Copy {
+				current = nil
+			}
 			if to := *cmp.Or(current, &event.Receiver); !taken[to.URL] {
-				taken[to.URL], due[job{h.GetUID(), event.ID, to}] = true, parcel{h, event}
+				taken[to.URL], due[job{h.GetUID(), event.ID, to, event.Copy}] = true, parcel{h, event}
 			}
 		}
 	}

@@ -3,8 +3,8 @@
 // and the delivery controller to take it out again.
 //
 // The invariant: once its pending events are accepted, an outbox's receiver has
-// the item as a task, and no other receiver has. An event's ID follows from the
-// reservation, so whoever tells of the same fact again gives it the same ID.
+// the item as a task, and only its former receivers may have it too. An event's
+// ID follows from the reservation, so whoever tells of the same fact again gives it the same ID.
 package outbox
 
 import (
@@ -73,9 +73,17 @@ func add(box *v1alpha1.Outbox, event v1alpha1.Event) *v1alpha1.Outbox {
 	next := &v1alpha1.Outbox{Pending: append(slices.Clone(box.Undelivered()), event)}
 	switch {
 	case event.Type == v1alpha1.EventAdmitted:
-		next.Receiver = &event.Receiver
-	case event.Orphan != nil && box != nil:
-		next.Receiver = box.Receiver
+		next.Receiver, next.Former = &event.Receiver, othersThan(box, event.Receiver)
+	case event.Orphan == nil:
+		// Copies stay within reach, so that they never come between a pair that cancels out.
+		for _, former := range othersThan(box, event.Receiver) {
+			if len(next.Pending) < Reach {
+				event.Receiver, event.Copy = former, true
+				next.Pending = append(next.Pending, event)
+			}
+		}
+	case box != nil:
+		next.Receiver, next.Former = box.Receiver, box.Former
 	}
 	for i := Reach; i+1 < len(next.Pending) && len(next.Pending) > v1alpha1.MaxPendingEvents; i++ {
 		if next.Pending[i].Type == v1alpha1.EventAdmitted && next.Pending[i+1].Type == v1alpha1.EventWithdrawn && next.Pending[i+1].Orphan == nil {
@@ -83,6 +91,21 @@ func add(box *v1alpha1.Outbox, event v1alpha1.Event) *v1alpha1.Outbox {
 		}
 	}
 	return next
+}
+
+// othersThan returns the latest of the other receivers that may have box's task.
+//
+// They are not told to withdraw it when the URL changes. The new URL may be the
+// same tool's, which would drop the task, and its admission as a repeat.
+func othersThan(box *v1alpha1.Outbox, receiver v1alpha1.Receiver) []v1alpha1.Receiver {
+	if box == nil || box.Receiver == nil {
+		return nil
+	}
+	others := slices.DeleteFunc(append(slices.Clone(box.Former), *box.Receiver), func(r v1alpha1.Receiver) bool { return r.URL == receiver.URL })
+	if len(others) == 0 {
+		return nil
+	}
+	return others[max(len(others)-v1alpha1.MaxFormerReceivers, 0):]
 }
 
 // Announce tells receiver of an item that was admitted before its scope had that
@@ -107,11 +130,23 @@ func Acknowledge(box *v1alpha1.Outbox, id string, receiver v1alpha1.Receiver) *v
 	if i < 0 {
 		return box
 	}
-	next := &v1alpha1.Outbox{Receiver: box.Receiver, Pending: slices.Delete(slices.Clone(box.Pending), i, i+1)}
-	endsLater := slices.ContainsFunc(box.Pending[i+1:], func(e v1alpha1.Event) bool { return e.Orphan == nil })
-	if box.Pending[i].Type == v1alpha1.EventAdmitted && !endsLater {
-		next.Receiver = &receiver
+	next, event := box.DeepCopy(), &box.Pending[i]
+	if event.Type != v1alpha1.EventAdmitted && event.Receiver.URL != receiver.URL {
+		next.Pending[i].Copy = true // the URL changed while it was on its way
+		return next
 	}
+	next.Pending = slices.Delete(next.Pending, i, i+1)
+	endsLater := slices.ContainsFunc(box.Pending[i+1:], func(e v1alpha1.Event) bool { return e.Orphan == nil && !e.Copy })
+	if event.Type == v1alpha1.EventAdmitted && !endsLater {
+		next.Receiver, next.Former = &receiver, othersThan(box, receiver)
+	}
+	return next
+}
+
+// DropCopy returns box without the copy of an event that is for receiver.
+func DropCopy(box *v1alpha1.Outbox, id string, receiver v1alpha1.Receiver) *v1alpha1.Outbox {
+	next := box.DeepCopy()
+	next.Pending = slices.DeleteFunc(next.Pending, func(e v1alpha1.Event) bool { return e.Copy && e.ID == id && e.Receiver == receiver })
 	return next
 }
 
@@ -136,5 +171,5 @@ func admitted(status *v1alpha1.ReviewItemStatus) bool {
 }
 
 func index(box *v1alpha1.Outbox, id string) int {
-	return slices.IndexFunc(box.Undelivered(), func(e v1alpha1.Event) bool { return e.ID == id })
+	return slices.IndexFunc(box.Undelivered(), func(e v1alpha1.Event) bool { return e.ID == id && !e.Copy })
 }

@@ -126,6 +126,7 @@ status:
       {decision: HOLD, reason: NO_WINDOW, decidedAt: "2027-01-04T09:51:00Z", queueLimit: 0, maxSnapshotAgeSeconds: 0, capacity: 0, ledgerVersion: 0, used: 0, slots: 0}
   delivery:
     receiver: &receiver {url: "https://reviews.example.org/events", secretName: signing}
+    former: [*receiver]
     pending:
     - id: 0123456789abcdef0123456789abcdef
       type: withdrawn
@@ -133,6 +134,7 @@ status:
       time: "2027-01-04T10:00:00Z"
       scope: docs
       receiver: *receiver
+      copy: true
       orphan: {item: b, revision: r1}
       record: *held
 ---
