@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -48,8 +49,28 @@ func Run(ctx context.Context, o Options) error {
 	if err := checkCRDs(restConfig, scheme); err != nil {
 		return err
 	}
-	if err := checkNamespaces(ctx, restConfig, scheme, o); err != nil {
+	live, err := client.New(restConfig, client.Options{Scheme: scheme})
+	if err != nil {
 		return err
+	}
+	if err := checkLease(ctx, live, o); err != nil {
+		return err
+	}
+	var leftOut []string
+	if o.WatchNamespaces, leftOut, err = splitNamespaces(ctx, live, o.WatchNamespaces); err != nil {
+		return err
+	}
+	ctx, restart := context.WithCancel(ctx)
+	defer restart()
+	if len(leftOut) > 0 {
+		logger.Error(nil, "Leaving out namespaces until the ClusterRole reviewbudget-manager is bound there", "namespaces", leftOut)
+		go func() {
+			// A cache cannot take on another namespace, so the kubelet has to start the process again.
+			if awaitRights(ctx, live, leftOut) {
+				logger.Info("Stopping, to start again with a namespace that was left out")
+				restart()
+			}
+		}()
 	}
 	servers, err := newServers(ctx, o, restConfig)
 	if err != nil {

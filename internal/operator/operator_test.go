@@ -131,6 +131,29 @@ var _ = Describe("the manager binary", Ordered, func() {
 		Expect(kubectl(ctx, "get", "lease", "reviewbudget", "--namespace", localcluster.OperatorNamespace, "-o", "jsonpath={.spec.holderIdentity}")).To(BeEmpty())
 	})
 
+	It("serves the other namespaces while a watched one is gone, and stops to take it back", func(ctx context.Context) {
+		bind := func(namespace string) {
+			kubectl(ctx, "create", "namespace", namespace)
+			kubectl(ctx, "create", "rolebinding", "manager", "--clusterrole=reviewbudget-manager", "--user=narrow", "--namespace", namespace)
+			Eventually(func() error {
+				return cluster.Kubectl(ctx, "get", "reviewwindows", "--as=narrow", "--namespace", namespace).Run()
+			}).Should(Succeed())
+		}
+		bind("here")
+		manager := must(cluster.StartManager(ctx, localcluster.ManagerOptions{
+			Binary: binary, Kubeconfig: must(cluster.AddUser("narrow")).Kubeconfig, Args: []string{"--watch-namespaces=gone,here"},
+		}))
+		work := fmt.Sprintf(budget+"---"+item, v1alpha1.NewTime(time.Now()), "a")
+		Expect(cluster.ApplyYAML(ctx, strings.ReplaceAll(work, "namespace: default", "namespace: here"))).To(Succeed())
+		Eventually(kubectl).WithArguments(ctx, "get", "reviewitem", "a", "--namespace=here", "-o", "jsonpath={.status.state}").Should(Equal("ADMITTED"))
+		Expect(manager.Exited()).NotTo(BeClosed())
+
+		bind("gone")
+		Eventually(manager.Exited()).Should(BeClosed())
+		Expect(manager.Stop()).To(Succeed())
+		kubectl(ctx, "delete", "reviewwindows,capacitysnapshots,reviewitems", "--all", "--namespace=here")
+	})
+
 	It("serves a scope's metrics until the scope goes, and loads a replaced certificate", func(ctx context.Context) {
 		web, address := writeCertificate(), must(localcluster.FreeAddress())
 		must(cluster.StartManager(ctx, localcluster.ManagerOptions{Binary: binary, Args: []string{"--metrics-bind-address", address, "--cert-dir", certDir}}))

@@ -50,22 +50,13 @@ func checkCRDs(config *rest.Config, scheme *runtime.Scheme) error {
 	return nil
 }
 
-// checkNamespaces fails at once where the manager would retry a refusal for ever.
+// checkLease fails at once where the manager would retry a refusal for ever.
 // Any other error may pass, and is left to those retries.
-func checkNamespaces(ctx context.Context, config *rest.Config, scheme *runtime.Scheme, o Options) error {
-	live, err := client.New(config, client.Options{Scheme: scheme})
-	if err != nil {
-		return err
-	}
+func checkLease(ctx context.Context, live client.Writer, o Options) error {
 	if o.LeaderElect {
 		lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: o.Namespace, Name: name}}
 		if err := live.Create(ctx, lease, client.DryRunAll); apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
 			return fmt.Errorf("--namespace: cannot keep a lease in %q: %w", o.Namespace, err)
-		}
-	}
-	for _, namespace := range o.WatchNamespaces {
-		if err := live.List(ctx, &v1alpha1.ReviewWindowList{}, client.InNamespace(namespace), client.Limit(1)); apierrors.IsForbidden(err) {
-			return fmt.Errorf("--watch-namespaces: no rights in %q: bind the ClusterRole reviewbudget-manager there, or take it off the list", namespace)
 		}
 	}
 	return nil
