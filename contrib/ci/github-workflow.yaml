@@ -6,7 +6,8 @@ on:
     types: [opened, reopened, synchronize, closed]
 permissions:
   contents: read
-# A newer event ends a job that is still waiting, so that it cannot submit after a close.
+  pull-requests: read
+# One job at a time for each pull request. The last one does all that is left to do.
 concurrency:
   group: review-${{ github.event.pull_request.number }}
   cancel-in-progress: true
@@ -26,15 +27,15 @@ jobs:
       - name: Keep the review in step
         # What authors write reaches the script as variables, never as its text.
         env:
-          STEP: ${{ github.event.action != 'closed' && 'push' || github.event.pull_request.merged && 'merge' || 'close' }}
+          GH_TOKEN: ${{ github.token }}
           REVIEW_KUBECONFIG: ${{ secrets.REVIEW_KUBECONFIG }}
           REVIEW_SCOPE: docs
           REVIEW_SUBJECT: ${{ github.repository }}#${{ github.event.pull_request.number }}
-          # A re-run keeps its run_id. A reopening or a push back to an old commit gets a new one.
-          REVIEW_REVISION: ${{ github.event.pull_request.head.sha }}+${{ github.run_id }}
           REVIEW_TITLE: ${{ github.event.pull_request.title }}
           REVIEW_URL: ${{ github.event.pull_request.html_url }}
         run: |
           export KUBECONFIG="$RUNNER_TEMP/kubeconfig"
           printenv REVIEW_KUBECONFIG > "$KUBECONFIG"
-          .github/review.sh "$STEP"
+          # A re-run keeps its ID. A reopening or a push back to an old commit gets a new one.
+          .github/review.sh gh pr view "$REVIEW_URL" --json state,headRefOid \
+            --template "{{.state}} {{.headRefOid}}+$GITHUB_RUN_ID"

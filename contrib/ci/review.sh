@@ -1,31 +1,44 @@
 #!/usr/bin/env bash
-# Keeps one pull request's review in step with it. Every step is safe to repeat.
+# Keeps one pull request's review in step with it.
 #
-#   review.sh push    wait until the scope accepts work, then submit this revision
-#   review.sh merge   complete the review
-#   review.sh close   cancel it
+#   review.sh COMMAND...
 #
-# REVIEW_SCOPE and REVIEW_SUBJECT (such as acme/docs#123) are always needed.
-# push takes REVIEW_REVISION, and optionally REVIEW_COST, REVIEW_TITLE and
-# REVIEW_TIMEOUT. merge takes REVIEW_URL. The namespace is the kubeconfig's.
+# COMMAND asks your forge how the pull request stands now, and prints one of:
+#
+#   OPEN REVISION   wait until the scope accepts work, then submit that revision
+#   MERGED          complete the review
+#   CLOSED          cancel it
+#
+# Going by that, and not by the event that started the job, makes a late or
+# repeated run harmless: it cannot bring back an old commit or merged work.
+#
+# It needs REVIEW_SCOPE, REVIEW_SUBJECT (such as acme/docs#123) and REVIEW_URL.
+# REVIEW_COST, REVIEW_TITLE and REVIEW_TIMEOUT are optional. The namespace is the
+# kubeconfig's.
 set -euo pipefail
 
+: "${1:?usage: review.sh COMMAND...}" "${REVIEW_URL:?}"
 subject=(--scope="${REVIEW_SCOPE:?}" --subject="${REVIEW_SUBJECT:?}")
 
-case "${1:-}" in
-  push)
-    kubectl review wait --accepting "$REVIEW_SCOPE" --timeout="${REVIEW_TIMEOUT:-30m}"
-    kubectl review submit "${subject[@]}" --revision="${REVIEW_REVISION:?}" \
+state=$("$@")
+if [[ $state == "OPEN "* ]]; then
+  kubectl review wait --accepting "$REVIEW_SCOPE" --timeout="${REVIEW_TIMEOUT:-30m}"
+  state=$("$@")
+fi
+
+case $state in
+  "OPEN "*)
+    kubectl review submit "${subject[@]}" --revision="${state#OPEN }" \
       --cost="${REVIEW_COST:-1}" --title="${REVIEW_TITLE:-}"
     ;;
-  merge)
-    kubectl review complete "${subject[@]}" --evidence="${REVIEW_URL:?}" --ignore-not-found
+  MERGED | "MERGED "*)
+    kubectl review complete "${subject[@]}" --evidence="$REVIEW_URL" --ignore-not-found
     ;;
-  close)
+  CLOSED | "CLOSED "*)
     kubectl review cancel "${subject[@]}" --justification="Closed without a merge" --ignore-not-found
     ;;
   *)
-    echo "usage: $0 push|merge|close" >&2
+    printf 'review.sh: %s printed %q, not OPEN REVISION, MERGED or CLOSED\n' "$1" "$state" >&2
     exit 2
     ;;
 esac

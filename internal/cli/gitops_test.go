@@ -73,29 +73,36 @@ func TestThePullRequestJobRunsUnderItsOwnRole(t *testing.T) {
 	kubectl, err := localcluster.Program("kubectl")
 	s.Expect(err).NotTo(HaveOccurred())
 
-	step := func(name, number, revision string, more ...string) (string, error) {
-		cmd := exec.CommandContext(t.Context(), localcluster.Path("contrib/ci/review.sh"), name)
+	// The forge gives the first of states when it is first asked, and then the last.
+	step := func(number string, states []string, more ...string) (string, error) {
+		s.write("forge", states[0])
+		cmd := exec.CommandContext(t.Context(), localcluster.Path("contrib/ci/review.sh"),
+			"sh", "-c", `cat "$0" && echo "$1" >"$0"`, s.dir+"/forge", states[len(states)-1])
 		cmd.Env = append([]string{
 			"PATH=" + strings.Join([]string{filepath.Dir(kubectl), filepath.Dir(plugin), os.Getenv("PATH")}, string(os.PathListSeparator)),
-			"KUBECONFIG=" + s.dir + "/kubeconfig", "REVIEW_SCOPE=docs", "REVIEW_SUBJECT=acme/docs#" + number, "REVIEW_REVISION=" + revision,
+			"KUBECONFIG=" + s.dir + "/kubeconfig", "REVIEW_SCOPE=docs", "REVIEW_SUBJECT=acme/docs#" + number,
 			"REVIEW_TITLE=--fix $(date) `it`", "REVIEW_URL=https://example.org/pull/" + number,
 		}, more...)
 		out, err := cmd.CombinedOutput()
 		return string(out), err
 	}
-	s.Eventually(func() (string, error) { return step("push", "1", "aaa") }).Should(ContainSubstring("ADMITTED"))
-	s.Expect(step("push", "1", "aaa")).To(ContainSubstring(" ALREADY_ADMITTED"))
-	s.Expect(step("push", "1", "bbb")).To(ContainSubstring(" ADMITTED"))
-	s.Expect(step("push", "2", "ccc")).To(ContainSubstring(" HOLD REVIEW_BUDGET_EXHAUSTED"))
+	says := func(states ...string) []string { return states }
+	s.Eventually(func() (string, error) { return step("1", says("OPEN aaa")) }).Should(ContainSubstring("ADMITTED"))
+	s.Expect(step("1", says("OPEN aaa"))).To(ContainSubstring(" ALREADY_ADMITTED"))
+	s.Expect(step("1", says("OPEN bbb"))).To(ContainSubstring(" ADMITTED"))
+	s.Expect(step("2", says("OPEN ccc"))).To(ContainSubstring(" HOLD REVIEW_BUDGET_EXHAUSTED"))
 	s.Eventually(func() int { return int(s.window("w-117").Status.Held) }).Should(Equal(1))
-	_, err = step("push", "3", "ddd", "REVIEW_TIMEOUT=1s")
+	_, err = step("3", says("OPEN ddd"), "REVIEW_TIMEOUT=1s")
 	s.Expect(err).To(MatchError("exit status 4"), "the line is full")
 
 	for range 2 {
-		s.Expect(step("merge", "1", "")).To(MatchRegexp("completed|COMPLETED"))
-		s.Expect(step("close", "2", "")).To(MatchRegexp("cancelled|CANCELLED"))
-		s.Expect(step("close", "3", "")).To(ContainSubstring("has no item"))
+		s.Expect(step("1", says("MERGED bbb"))).To(MatchRegexp("completed|COMPLETED"))
+		s.Expect(step("2", says("CLOSED"))).To(MatchRegexp("cancelled|CANCELLED"))
+		s.Expect(step("3", says("CLOSED"))).To(ContainSubstring("has no item"))
 	}
+	s.Expect(step("1", says("OPEN eee", "MERGED eee"))).To(ContainSubstring("COMPLETED already"), "it was merged during the wait")
+	_, err = step("1", says("DRAFT"))
+	s.Expect(err).To(MatchError("exit status 2"))
 	s.Expect(s.reasons()).To(ConsistOf("SUPERSEDED", "COMPLETED", "CANCELLED"))
 	s.Eventually(func() int { return int(s.window("w-117").Status.Used) }).Should(BeZero())
 	s.Expect(s.kubectl("get", "reviewitems", "-o", "jsonpath={.items[0].spec.title}")).To(Equal("--fix $(date) `it`"))
