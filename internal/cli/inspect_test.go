@@ -116,3 +116,23 @@ func TestTitlesStayText(t *testing.T) {
 	s.show("status", "plan -f @more.yaml -o markdown")
 	s.compare()
 }
+
+func TestStatusAndExplainShowUndeliveredEvents(t *testing.T) {
+	s := newTerminal(t, "undelivered")
+	// It has no Secret and is on no allowlist, so nothing is sent.
+	s.apply(window("w-117", `queueLimit: 50, delivery: {url: "http://127.0.0.1:1", secretName: signing}`), snapshot("w-117", 3))
+	s.do("submit a --revision r1 --cost 1", "complete a --evidence x")
+	s.Eventually(func() int { return int(s.window("w-117").Status.Used) }).Should(BeZero())
+	s.Eventually(func() string { return s.do("status") }).Should(ContainSubstring("SECRET_"))
+	s.show("status docs", "explain a")
+	s.compare()
+}
+
+func TestStatusSaysThatARestoreIsUnderWay(t *testing.T) {
+	s := newTerminal(t, "restoring")
+	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 3))
+	s.apply(strings.Replace(item("a", 1), "name:", "labels: {velero.io/restore-name: r}, name:", 1))
+	s.Expect(s.do("status")).NotTo(ContainSubstring("Restoring"))
+	s.ahead = -time.Hour
+	s.Expect(s.do("status")).To(ContainSubstring("Restoring  The operator decides nothing until"))
+}

@@ -68,6 +68,7 @@ func TestTransitionsAreSafeToRepeat(t *testing.T) {
 	twice("defer b --until 2099-01-01T00:00:00+01:00 --justification longer", 3)
 	twice("defer b --for 2d --justification away", 4)
 	twice("override b --justification urgent", 5)
+	twice("reassign c --to aip --justification theirs", 5)
 	twice("reassign c --to api --justification theirs", 6)
 	twice("reassign c --to docs --justification ours", 7)
 	twice("reassign c --to api --justification theirs", 8)

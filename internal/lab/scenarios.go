@@ -13,7 +13,7 @@ type scenario struct {
 }
 
 // scenarios returns the page's starting points, the user's own settings first if they have any.
-func scenarios(own experiment.Settings) []scenario {
+func scenarios(own []*experiment.Variant) []scenario {
 	base := experiment.Defaults.With(experiment.Example)
 	all := []scenario{
 		{"An overloaded service", base},
@@ -27,8 +27,13 @@ func scenarios(own experiment.Settings) []scenario {
 			"reviewBudget.capacity": "20", "reviewBudget.costs": "1:6,2:3,5:1", "horizon": "90d", "tick": "1m",
 		})},
 	}
-	if settings := base.With(own); !maps.Equal(settings, base) {
-		return append([]scenario{{"Your settings", settings}}, all...)
+	var first []scenario
+	for _, v := range own {
+		if settings := base.With(v.Settings); v.Value != "" {
+			first = append(first, scenario{"Your sweep at " + v.Value, settings})
+		} else if !maps.Equal(settings, base) {
+			first = append(first, scenario{"Your settings", settings})
+		}
 	}
-	return all
+	return append(first, all...)
 }

@@ -24,13 +24,15 @@ const (
 	maxRuns = 8
 )
 
-// Handler returns the lab, starting at a variant's settings.
-func Handler(start *experiment.Variant) (http.Handler, error) {
-	if err := checkSize(&start.Config); err != nil {
-		return nil, err
+// Handler returns the lab, with a scenario for each variant. It starts at the first.
+func Handler(own ...*experiment.Variant) (http.Handler, error) {
+	for _, v := range own {
+		if err := checkSize(&v.Config); err != nil {
+			return nil, err
+		}
 	}
 	var page bytes.Buffer
-	if err := render(&page, pageData{Scenarios: scenarios(start.Settings)}); err != nil {
+	if err := render(&page, pageData{Scenarios: scenarios(own)}); err != nil {
 		return nil, err
 	}
 	runs := semaphore.NewWeighted(maxRuns)

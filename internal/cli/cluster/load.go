@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,6 +45,9 @@ type Query struct {
 	History bool
 	// Schedules asks for those too, if the caller may list them.
 	Schedules bool
+	// Outboxes asks for finished work where a window has a receiver. No selector
+	// finds the objects that still have events for it.
+	Outboxes bool
 	// Also are items whose past is wanted, whether or not they exist.
 	Also []*v1alpha1.ReviewItem
 }
@@ -97,6 +101,11 @@ func history(namespace string) []listing {
 // item that has been decided carries its own past; one that has not, or a name
 // that only a reservation or a transition has, does not.
 func lookups(namespace string, objects []client.Object, q Query) []listing {
+	if q.Outboxes && slices.ContainsFunc(Of[*v1alpha1.ReviewWindow](objects), func(w *v1alpha1.ReviewWindow) bool {
+		return w.Spec.Delivery != nil && (q.Scope == "" || q.Scope == string(w.Spec.Scope))
+	}) {
+		return history(namespace)
+	}
 	live, names, subjects := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	want := func(item *v1alpha1.ReviewItem) { names[item.Name], subjects[item.Spec.Subject] = true, true }
 	for _, item := range Of[*v1alpha1.ReviewItem](objects) {

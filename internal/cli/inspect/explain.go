@@ -41,6 +41,8 @@ type explanation struct {
 	Replay  *replay `json:"replay,omitempty"`
 	Checks  []check `json:"checks,omitempty"`
 	History []entry `json:"history"`
+
+	Undelivered []undelivered `json:"undelivered,omitempty"`
 }
 
 type replay struct {
@@ -92,14 +94,18 @@ func explain(ctx context.Context, env *cmdutil.Env, name string) (*explanation, 
 	n := objects.Inventory(target.Namespace)
 	transitions := slices.DeleteFunc(cluster.Of[*v1alpha1.ReviewTransition](objects[target.Namespace]),
 		func(t *v1alpha1.ReviewTransition) bool { return string(t.Spec.Item) != name })
-	if found {
+	var e *explanation
+	switch {
+	case found:
 		n.Put(obj)
-		return explainItem(n, n.Item(name), transitions, env.Now().Unix()), nil
-	}
-	if len(transitions) == 0 && len(n.Reservations(name)) == 0 {
+		e = explainItem(n, n.Item(name), transitions, env.Now().Unix())
+	case len(transitions) == 0 && len(n.Reservations(name)) == 0:
 		return nil, cmdutil.UnknownItem(target.Namespace, name)
+	default:
+		e = explainDeleted(n, name, transitions, env.Now().Unix())
 	}
-	return explainDeleted(n, name, transitions, env.Now().Unix()), nil
+	e.Undelivered = append(undeliveredIn(transitions), undeliveredIn([]*v1alpha1.ReviewItem{obj})...)
+	return e, nil
 }
 
 func explainDeleted(n *inventory.Inventory, name string, transitions []*v1alpha1.ReviewTransition, now int64) *explanation {
@@ -191,6 +197,7 @@ func (e *explanation) draw(p *screen.Page) {
 		p.Wide = true // a command must stay whole
 		p.Table(2, rows...)
 	}
+	drawUndelivered(p, e.Undelivered)
 	if len(e.History) > 0 {
 		p.Heading("History")
 	}

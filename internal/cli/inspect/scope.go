@@ -27,10 +27,13 @@ type scopeStatus struct {
 	WaitingRoom int64            `json:"waitingRoom"`
 	SavedFor    string           `json:"savedFor,omitempty"`
 	// Pending is the admissions in these figures that the operator has yet to make.
-	Pending      []string      `json:"pending,omitempty"`
-	Classes      []classStatus `json:"classes,omitempty"`
-	Reservations []holder      `json:"reservations"`
-	Holds        []holdGroup   `json:"holds"`
+	Pending []string `json:"pending,omitempty"`
+	// RestoringUntil is set while the operator waits for a restore to end.
+	RestoringUntil v1alpha1.Time `json:"restoringUntil,omitempty"`
+	Undelivered    []undelivered `json:"undelivered,omitempty"`
+	Classes        []classStatus `json:"classes,omitempty"`
+	Reservations   []holder      `json:"reservations"`
+	Holds          []holdGroup   `json:"holds"`
 
 	backpressure string
 }
@@ -90,6 +93,9 @@ func statusOf(namespace string, scope *admission.Scope, schedules []*v1alpha1.Re
 	s := &scopeStatus{
 		Namespace: namespace, Scope: scope.Name, Totals: TotalsOf(settled.Plan), Pending: settled.Admitted,
 		Reservations: holders(settled), Holds: holdGroups(settled),
+	}
+	if end := scope.RestoreEnds(); now < end {
+		s.RestoringUntil = translate.Time(end)
 	}
 	for _, schedule := range schedules {
 		if string(schedule.Spec.Template.Scope) == scope.Name {

@@ -71,21 +71,23 @@ func NewStatus(env *cmdutil.Env) *cobra.Command {
 }
 
 func (s *statusCommand) read(ctx context.Context) ([]*scopeStatus, error) {
-	objects, err := s.Load(ctx, s.target, cluster.Query{Scope: s.scope, Schedules: true})
+	objects, err := s.Load(ctx, s.target, cluster.Query{Scope: s.scope, Schedules: true, Outboxes: true})
 	if err != nil {
 		return nil, err
 	}
 	scopes, now := []*scopeStatus{}, s.Now().Unix()
 	for _, namespace := range objects.Namespaces() {
 		n, schedules := objects.Inventory(namespace), cluster.Of[*v1alpha1.ReviewSchedule](objects[namespace])
-		names := n.Scopes()
+		names, events := n.Scopes(), undeliveredIn(objects[namespace])
 		for _, schedule := range schedules {
 			names = append(names, string(schedule.Spec.Template.Scope))
 		}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
 			if name != inventory.NoScope && (s.scope == "" || s.scope == name) {
-				scopes = append(scopes, statusOf(namespace, n.Gather(name), schedules, now))
+				status := statusOf(namespace, n.Gather(name), schedules, now)
+				status.Undelivered = slices.DeleteFunc(slices.Clone(events), func(e undelivered) bool { return e.Scope != name })
+				scopes = append(scopes, status)
 			}
 		}
 	}

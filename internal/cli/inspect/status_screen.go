@@ -43,11 +43,15 @@ func (s *scopeStatus) draw(p *screen.Page, now int64) {
 	if s.SavedFor != "" {
 		p.Field("Saving", screen.Plain, "The free units are saved for %s, which has waited too long to be overtaken.", s.SavedFor)
 	}
+	if s.RestoringUntil != "" {
+		p.Field("Restoring", screen.Warn, "The operator decides nothing until %s, or later if the restore brings more.", s.RestoringUntil)
+	}
 	if len(s.Pending) > 0 {
 		p.Field("Pending", screen.Warn, "The operator has yet to admit %s, counted here. If this lasts, check that it is running.", screen.List(s.Pending, 3))
 	}
 	s.drawHolders(p, now)
 	s.drawLine(p, now)
+	drawUndelivered(p, s.Undelivered)
 }
 
 func (s *scopeStatus) drawWindow(p *screen.Page, now int64) {

@@ -30,9 +30,17 @@ type Document struct {
 // Read returns the reviewbudget objects in files, folders and standard input, in
 // order. It passes over the objects of other APIs, which a GitOps folder has too.
 func Read(files resource.FilenameOptions) ([]Document, error) {
+	builder, err := open(files)
+	if err != nil {
+		return nil, err
+	}
 	var documents []Document
-	err := resource.NewLocalBuilder().Unstructured().FilenameParam(false, &files).Flatten().Do().
+	checked := map[string]bool{}
+	err = builder.Flatten().Do().
 		Visit(func(info *resource.Info, err error) error {
+			if err == nil && !checked[info.Source] {
+				checked[info.Source], err = true, checkFile(info.Source)
+			}
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
 	"github.com/reviewbudget/reviewbudget/internal/lab"
+	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
 )
 
 // NewLabCommand returns `kubectl review lab`.
@@ -43,7 +44,11 @@ func serveLab(ctx context.Context, in *inputs, port uint16) error {
 	if err := r.plan(); err != nil {
 		return err
 	}
-	handler, err := lab.Handler(&r.Variants[0])
+	variants := make([]*experiment.Variant, len(r.Variants))
+	for i := range variants {
+		variants[i] = &r.Variants[i]
+	}
+	handler, err := lab.Handler(variants...)
 	if err != nil {
 		return r.explain(err)
 	}

@@ -232,7 +232,7 @@ func TestTheLabServesOnLoopbackUntilItIsInterrupted(t *testing.T) {
 	output, out := io.Pipe()
 	exited := make(chan int)
 	go func() {
-		code := cli.Run(ctx, cmdutil.NewEnv(genericiooptions.IOStreams{Out: out, ErrOut: out}), []string{"lab", "--arrival-rate", "77/m"})
+		code := cli.Run(ctx, cmdutil.NewEnv(genericiooptions.IOStreams{Out: out, ErrOut: out}), []string{"lab", "--arrival-rate", "77/m", "-f", "../../../config/samples/simulation.yaml"})
 		out.Close()
 		exited <- code
 	}()
@@ -243,7 +243,8 @@ func TestTheLabServesOnLoopbackUntilItIsInterrupted(t *testing.T) {
 	response, err := http.Get(strings.Fields(line)[4])
 	g.Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
-	g.Expect(response).To(HaveHTTPBody(ContainSubstring(`"arrivalRate":"77/m"`)))
+	g.Expect(response).To(HaveHTTPBody(And(ContainSubstring(`"arrivalRate":"77/m"`),
+		MatchRegexp(`Your sweep at 4"[^}]*"queueCapacity":"4".*Your sweep at 32"[^}]*"queueCapacity":"32"`))))
 
 	_, stderr, code := execute(t, "lab --port "+response.Request.URL.Port())
 	g.Expect(code).To(Equal(cmdutil.ExitFailure))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -121,6 +122,10 @@ func (c *transitionCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if earlier := c.repeated(work); earlier != nil {
 		return c.say(earlier, fmt.Sprintf("%s was %s already", ref, c.done), "")
+	}
+	// The item would give up its reservation, and wait where nobody looks.
+	if to := string(c.spec.ToScope); c.action == v1alpha1.ActionReassign && !slices.ContainsFunc(work.windows, func(w *admission.Window) bool { return w.Scope == to }) {
+		return cmdutil.UnknownScope(target.Namespace, to, work.windows)
 	}
 	t, err := c.record(ctx, target, work)
 	if err != nil {
