@@ -94,8 +94,9 @@ func sortRevisions(family []*entry) {
 		if successor := successors[e.ref()]; successor != nil {
 			order = earlier(order, successor.lineage.Order.justBefore())
 		}
-		if e.endedBefore() {
-			order = earlier(order, e.standing.end.Order.justBefore())
+		// Whatever an older end says, it may have reached a namesake that was deleted before the answer.
+		if end := e.standing.end; e.endedBefore() || end != nil && end.Order.Compare(e.Status.Order) < 0 {
+			order = earlier(order, end.Order.justBefore())
 		}
 		e.changeLineage(func(l *Lineage) { l.Order, l.Place = order, order })
 	}
@@ -137,7 +138,8 @@ func inherit(family []*entry, orphan *holding) {
 			place = e.lineage.Place
 		}
 		place = earlier(place, e.lineage.Place)
-		if e.open && !e.endedBefore() {
+		// An orphan may be the very revision that replaced it.
+		if e.open && !e.endedBefore() && (holder == nil || holder.Item != e.lineage.SupersededBy) {
 			e.takeOver(place, holder, previous, completed)
 		}
 		previous, holder = e, cmp.Or(e.holding, holder)

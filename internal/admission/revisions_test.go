@@ -3,6 +3,8 @@ package admission_test
 import (
 	"testing"
 
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+
 	. "github.com/onsi/gomega"
 )
 
@@ -137,4 +139,32 @@ func TestNothingIsSupersededWhileTheOrderIsInDoubt(t *testing.T) {
 	s.submit("r2", "subject: pr")
 	s.submit("r1", "subject: pr")
 	s.expect("r1: NO_WINDOW, r2: NO_WINDOW")
+}
+
+func TestWorkThatIsCreatedAgainBeforeItsEndIsAnsweredSparesItsRework(t *testing.T) {
+	s := begin(t, 5, "")
+	s.submit("done", "subject: pr")
+	s.settle()
+	end := s.act(v1alpha1.ActionComplete, "done", "")
+	s.expect("done: COMPLETED")
+	edit(s.cluster, s.transition(end), func(t *v1alpha1.ReviewTransition) { t.Status = v1alpha1.ReviewTransitionStatus{} })
+	s.now++
+	s.submit("rework", "subject: pr, revision: r2")
+	s.delete(s.item("done"))
+	s.expectOutcome(end, "WAITING UNKNOWN_ITEM")
+	s.submit("done", "subject: pr")
+	s.expect("done: COMPLETED, rework: RESERVED")
+}
+
+func TestARevisionDoesNotReplaceTheOrphanThatReplacedIt(t *testing.T) {
+	s := begin(t, 5, "")
+	s.submit("old", "subject: pr")
+	s.settle()
+	untold := s.item("old").DeepCopy()
+	s.submit("new", "subject: pr, revision: r2")
+	s.settle()
+	s.store(untold)
+	s.delete(s.item("new"))
+	s.expect("old: SUPERSEDED")
+	s.Expect(s.item("old").Status.Replaces).To(BeNil())
 }
