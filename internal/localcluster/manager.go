@@ -149,12 +149,3 @@ func (m *Manager) Kill() {
 	_ = m.process.Kill() // It may have ended already.
 	<-m.exited
 }
-
-// FreeAddress returns a loopback host:port that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
-}
