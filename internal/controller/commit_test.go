@@ -144,16 +144,20 @@ var _ = Describe("Committing", func() {
 		Expect(o.sent("PATCH reviewitems")).To(HaveLen(40))
 	})
 
-	It("writes nothing on a restart, and a few objects for a completion, however long the line", func(ctx SpecContext) {
+	It("writes nothing on a restart, and a few objects for a completion with 10,000 held", func(ctx SpecContext) {
 		openScope(ctx, "overtakeFor: 0s", "capacity: 2")
-		for i := range 300 {
-			team.Add(ctx, team.Item(fmt.Sprint("i", i), fmt.Sprint("cost: ", 2-i%2*min(i/2, 1))))
-		}
+		team.Add(ctx, team.Item("i0", "cost: 2"), team.Item("i1", "cost: 2"), team.Item("dear", "cost: 2"), team.Item("cheap", ""))
 		first := startOperator(nil)
-		for i := 1; i < 300; i++ {
-			team.Await(ctx, fmt.Sprint("i", i), "REVIEW_BUDGET_EXHAUSTED")
+		for _, name := range []string{"i1", "dear", "cheap"} {
+			team.Await(ctx, name, "REVIEW_BUDGET_EXHAUSTED")
 		}
 		first.stop()
+		const held = 10_000
+		storeCopies(ctx, held-3, "dear", "cheap")
+		first = startOperator(nil)
+		team.AwaitWindow(ctx, "w", has("Held", held))
+		first.stop()
+		Expect(first.sent("PATCH reviewitems/copy-")).To(BeEmpty(), "the copies are not as the operator would have left them")
 
 		second, complete := startOperator(nil), team.Transition("Complete", "i0", "")
 		team.Add(ctx, complete)
