@@ -9,6 +9,10 @@ TEST_FAULTS = go test ./test/faults -count 1 -timeout 2h -v -faults
 test-faults: build assets ## Crash, split and restore the operator, and check what was stored.
 	$(TEST_FAULTS) $(FAULTS)
 
+.PHONY: test-faults-long
+test-faults-long: build assets ## Inject faults, seed after seed, for 100,000 operations.
+	$(TEST_FAULTS) -run Random -seed 100 -length 4m -operations 100000 $(FAULTS)
+
 .PHONY: test-limits
 test-limits: build assets ## Fill a ledger and a line to their limits.
 	$(TEST_FAULTS) -run Largest -large

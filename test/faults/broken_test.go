@@ -1,7 +1,9 @@
 package faults
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/reviewbudget/reviewbudget/test/faults/checker"
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
@@ -11,21 +13,23 @@ import (
 // checker must pass the product, and fail the build that lacks the safeguard.
 func TestTheCheckerCatchesBrokenBuilds(t *testing.T) {
 	for _, test := range []struct {
+		name     string
 		broken   build
 		scenario func(*rig, build)
 		breaks   checker.Rule
 	}{
-		{unconditionalWrite, lateLedgerWrite, checker.Backed},
-		{tellBeforeTake, crashAtLedgerWrite, checker.Backed},
-		{cachedSnapshot, cutBehindAFrozenWatch, checker.CurrentCapacity},
+		{"late write", unconditionalWrite, lateLedgerWrite, checker.Backed},
+		{"crash", tellBeforeTake, crashAtLedgerWrite, checker.Backed},
+		{"cut", cachedSnapshot, cutBehindAFrozenWatch, checker.CurrentCapacity},
+		{"cut among many snapshots", cachedSnapshot, cutAmongManySnapshots, checker.CurrentCapacity},
 	} {
-		t.Run(test.broken.name+"/product", func(t *testing.T) {
+		t.Run(test.name+"/product", func(t *testing.T) {
 			r := newRig(t, sharedPlane(t))
 			test.scenario(r, product)
 			r.awaitRest()
 			r.expectNoViolation()
 		})
-		t.Run(test.broken.name+"/broken", func(t *testing.T) {
+		t.Run(test.name+"/"+test.broken.name, func(t *testing.T) {
 			r := newRig(t, sharedPlane(t))
 			test.scenario(r, test.broken)
 			r.judge(func(c *checker.Checker) {
@@ -51,7 +55,7 @@ func lateLedgerWrite(r *rig, b build) {
 	slow := r.startOperator("slow", b)
 	r.openScope(3)
 	release := make(chan struct{})
-	write := slow.Trap(proxy.Writes(windows), proxy.Park(release))
+	write := slow.Trap(proxy.Reserves("w", "x"), proxy.Park(release))
 	r.create(item("x", 1))
 	r.await(write.Sprung, "the ledger write")
 	slow.kill()
@@ -68,7 +72,7 @@ func crashAtLedgerWrite(r *rig, b build) {
 	o := r.startOperator("op", b)
 	r.openScope(3)
 	killed := make(chan struct{})
-	write := o.Trap(proxy.Writes(windows), func(func() proxy.Response) proxy.Response { <-killed; return nil })
+	write := o.Trap(proxy.Reserves("w", "x"), func(func() proxy.Response) proxy.Response { <-killed; return nil })
 	r.create(item("x", 1))
 	r.await(write.Sprung, "the ledger write")
 	o.kill()
@@ -86,4 +90,17 @@ func cutBehindAFrozenWatch(r *rig, b build) {
 	r.create(item("x", 1))
 	must(r.t, poll(r.t.Context(), func() bool { return r.standing("x") != "" }))
 	o.Heal()
+}
+
+// cutAmongManySnapshots does so with more of them than the operator would list.
+func cutAmongManySnapshots(r *rig, b build) {
+	// The webhook has to be up for these.
+	o := r.startOperator("setup", product)
+	for i := range 20 {
+		past := window(fmt.Sprint("past-", i))
+		past.Spec.Start = in(-48 * time.Hour)
+		r.create(snapshot(past, 1))
+	}
+	o.kill()
+	cutBehindAFrozenWatch(r, b)
 }

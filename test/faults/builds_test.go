@@ -28,6 +28,11 @@ var (
 		name: "skewed-clock", file: "internal/controller/controller.go", beside: "skew.go.txt",
 		from: "\tr := &reconciler{", to: "\toptions.Clock = skewed(options.Clock)\n\tr := &reconciler{",
 	}
+	// shortMemory keeps transitions twice as long as items, without the week that no soak lasts.
+	shortMemory = build{
+		name: "short-memory", file: "internal/prune/prune.go",
+		from: "max(items, 7*24*time.Hour)", to: "items",
+	}
 	unconditionalWrite = build{
 		name: "unconditional-write", file: "internal/kube/status.go",
 		from: `{"replace", "/metadata/resourceVersion", obj.GetResourceVersion()},`,

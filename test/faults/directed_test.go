@@ -11,7 +11,6 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
-	"github.com/reviewbudget/reviewbudget/test/faults/checker"
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
 )
 
@@ -26,21 +25,30 @@ func TestNothingIsAdmittedWhileTheCachesFill(t *testing.T) {
 	full := get(r, window("w"))
 	r.Expect(full.Status).To(And(HaveField("Used", BeEquivalentTo(4)), HaveField("Held", BeEquivalentTo(10))))
 
-	stored := r.storedVersions()
+	// The window is written last in a cycle, so its being evaluated again shows that one has run.
+	before := r.itemVersions()
 	for _, slow := range resources {
 		o.kill()
 		o.Lag(slow, 500*time.Millisecond)
+		// The webhook is down with the operator, and is not asked about a status.
+		must(t, r.client.Status().Patch(t.Context(), full, mergePatch(`{"status": {"observedGeneration": -1}}`)))
 		must(t, o.start())
 		o.Heal()
 		r.awaitRest()
-		r.Expect(r.storedVersions()).To(Equal(stored), "the operator wrote something after a start with slow %s", slow)
+		r.Expect(r.itemVersions()).To(Equal(before), "the operator wrote an item after a start with slow %s", slow)
+		r.Expect(get(r, full).Status).To(And(HaveField("LedgerVersion", BeEquivalentTo(4)), HaveField("Orphans", BeZero())))
 	}
 	r.expectNoViolation()
 }
 
-func (r *rig) storedVersions() (n int) {
-	r.judge(func(c *checker.Checker) { n = c.Seen["stored versions"] })
-	return n
+func (r *rig) itemVersions() map[string]string {
+	var list v1alpha1.ReviewItemList
+	must(r.t, r.client.List(r.t.Context(), &list))
+	versions := map[string]string{}
+	for _, item := range list.Items {
+		versions[item.Name] = item.ResourceVersion
+	}
+	return versions
 }
 
 func TestAStoppedLeaderDoesNoHarmWhenItResumes(t *testing.T) {
@@ -50,7 +58,7 @@ func TestAStoppedLeaderDoesNoHarmWhenItResumes(t *testing.T) {
 	r.startOperator("new", product, "--leader-elect")
 
 	release := make(chan struct{})
-	write := leader.Trap(proxy.Writes(windows), proxy.Park(release))
+	write := leader.Trap(proxy.Reserves("w", "x"), proxy.Park(release))
 	x := item("x", 1)
 	r.create(x)
 	r.await(write.Sprung, "the leader's ledger write")
@@ -113,7 +121,7 @@ func TestWorkGoesOnAfterEtcdAndTheAPIServerCrash(t *testing.T) {
 	} {
 		// The reservation is stored, and the answer is lost in the crash.
 		var err error
-		write := o.Trap(proxy.Writes(windows), proxy.AfterCommit(func(func() proxy.Response) proxy.Response { err = crash(); return nil }))
+		write := o.Trap(proxy.Reserves("w", name), proxy.AfterCommit(func(func() proxy.Response) proxy.Response { err = crash(); return nil }))
 		r.create(item(name, 1))
 		r.await(write.Done, "the restart")
 		must(t, err)

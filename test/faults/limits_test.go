@@ -20,6 +20,7 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+	"github.com/reviewbudget/reviewbudget/test/faults/checker"
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
 )
 
@@ -91,9 +92,24 @@ func TestTheLargestScopeWorksAndRefusesOneMore(t *testing.T) {
 	// The last in line is told last.
 	r.Eventually(func() string { return r.standing(last.Name) }, 10*time.Minute, time.Second).Should(Equal("HOLD QUEUE_FULL"))
 	r.expectNoViolation()
+
+	// With all of them told, a completion still costs a few writes.
+	r.awaitRest()
+	stored := r.storedVersions()
+	r.create(transition(get(r, item(admitted[1], 1)), v1alpha1.ActionComplete))
+	r.awaitRest()
+	r.awaitSilence()
+	writes := r.storedVersions() - stored - 1
+	t.Logf("a completion with %d held took %d writes", get(r, next).Status.Held, writes)
+	r.Expect(writes).To(BeNumerically("<=", 5))
 	peak, limit := o.memory("VmHWM"), shippedMemoryLimit(t)
 	t.Logf("the operator's peak memory was %d MiB of %d MiB", peak>>20, limit>>20)
 	r.Expect(peak).To(BeNumerically("<", limit))
+}
+
+func (r *rig) storedVersions() (n int) {
+	r.judge(func(c *checker.Checker) { n = c.Seen["stored versions"] })
+	return n
 }
 
 func (r *rig) dryRunWarnings(i *v1alpha1.ReviewItem) string {

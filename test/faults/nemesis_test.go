@@ -12,6 +12,14 @@ import (
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
 )
 
+// faultKinds is what every run must meet.
+var faultKinds = []string{
+	"response dropped after the commit", "500 after the commit", "write that lands after its connection broke", "write delayed",
+	"409", "429", "500", "watch expired", "watch of one kind delayed", "receiver failing",
+	"SIGKILL", "SIGKILL, then a skewed clock", "SIGSTOP and SIGCONT", "2 active operators", "3 active operators",
+	"webhook down", "etcd killed", "API server killed",
+}
+
 // A nemesis injects faults into one to three operators that all take themselves
 // for the leader, and into their control plane. Faults overlap.
 type nemesis struct {
@@ -31,7 +39,7 @@ type nemesis struct {
 func newNemesis(r *rig, receiver *receiver) *nemesis {
 	skewedClock.binary(r.t)
 	return &nemesis{rig: r, receiver: receiver, injected: map[string]int{}, expired: map[string]bool{}, operators: []*operator{
-		r.startOperator("op-a", product), r.startOperator("op-b", product), r.newOperator("op-c", product),
+		r.startOperator("op-a", product), r.newOperator("op-b", product), r.newOperator("op-c", product),
 	}}
 }
 
@@ -42,15 +50,29 @@ func (n *nemesis) count(kind, format string, args ...any) {
 	n.injected[kind]++
 }
 
+// missing returns the kinds of fault that have yet to take effect.
+func (n *nemesis) missing() []string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(faultKinds), func(kind string) bool { return n.injected[kind] > 0 })
+}
+
 // run injects faults until ctx ends, and returns once they have all stopped.
 // Operators whose clock is right keep running, so that a restart hides nothing.
 func (n *nemesis) run(ctx context.Context, seed uint64) error {
 	n.group.Go(func() {
-		for r := rand.New(rand.NewPCG(seed, 200)); ctx.Err() == nil; sleep(ctx, between(r, 0, 500*time.Millisecond)) {
-			n.disturbNetwork(ctx, r)
+		for r := rand.New(rand.NewPCG(seed, 200)); ctx.Err() == nil; {
+			for _, choice := range r.Perm(networkChoices) {
+				if sleep(ctx, between(r, 0, 500*time.Millisecond)); ctx.Err() == nil {
+					n.disturbNetwork(ctx, r, choice)
+				}
+			}
 		}
 	})
-	err := n.disturbProcesses(ctx, rand.New(rand.NewPCG(seed, 201)))
+	err := n.join()
+	if err == nil {
+		err = n.disturbProcesses(ctx, rand.New(rand.NewPCG(seed, 201)))
+	}
 	n.group.Wait()
 	for _, o := range n.operators {
 		if o.Heal(); err == nil && o.process != nil && o.skew != 0 {
@@ -62,8 +84,10 @@ func (n *nemesis) run(ctx context.Context, seed uint64) error {
 	return err
 }
 
-func (n *nemesis) disturbNetwork(ctx context.Context, r *rand.Rand) {
-	o, resource, length := pick(r, n.operators), pick(r, resources), between(r, 200*time.Millisecond, 2*time.Second)
+const networkChoices = 17
+
+func (n *nemesis) disturbNetwork(ctx context.Context, r *rand.Rand, choice int) {
+	o, resource, length := pick(r, n.watching()), pick(r, resources), between(r, 200*time.Millisecond, 2*time.Second)
 	lasting := func(undo func()) { n.group.Go(func() { sleep(ctx, length); undo() }) }
 	trap := func(kind string, match func(proxy.Request) bool, fault proxy.Fault) {
 		trap := o.Trap(match, fault)
@@ -76,7 +100,7 @@ func (n *nemesis) disturbNetwork(ctx context.Context, r *rand.Rand) {
 	}
 	// Half of the lost and late writes are the ledger's.
 	write := proxy.Writes(pick(r, []string{windows, resource}))
-	switch r.IntN(17) {
+	switch choice {
 	case 0, 1, 2:
 		trap("response dropped after the commit", write, proxy.AfterCommit(proxy.Drop))
 	case 3:
@@ -88,7 +112,7 @@ func (n *nemesis) disturbNetwork(ctx context.Context, r *rand.Rand) {
 	case 7:
 		trap("409", write, proxy.Refuse(http.StatusConflict))
 	case 8, 9:
-		code := pick(r, []int{http.StatusTooManyRequests, http.StatusInternalServerError})
+		code := []int{http.StatusTooManyRequests, http.StatusInternalServerError}[choice%2]
 		trap(fmt.Sprint(code), func(r proxy.Request) bool { return r.Resource == resource }, proxy.Refuse(code))
 	case 10:
 		n.expire(o, resource)
@@ -107,6 +131,14 @@ func (n *nemesis) disturbNetwork(ctx context.Context, r *rand.Rand) {
 	}
 }
 
+// watching returns the operators that a fault can reach, or all if there is none.
+func (n *nemesis) watching() []*operator {
+	if some := slices.DeleteFunc(slices.Clone(n.operators), func(o *operator) bool { return !o.Watches(items) }); len(some) > 0 {
+		return some
+	}
+	return n.operators
+}
+
 func (n *nemesis) expire(o *operator, resource string) {
 	n.mu.Lock()
 	expires := !n.expired[o.name+resource] && o.Expire(resource)
@@ -117,17 +149,22 @@ func (n *nemesis) expire(o *operator, resource string) {
 	}
 }
 
+// disturbProcesses has every kind in its first round, and in quick succession. Later
+// rounds leave more time for work, which stops while the control plane is down and
+// is halved by operators that race for each write.
 func (n *nemesis) disturbProcesses(ctx context.Context, r *rand.Rand) error {
-	// Each kind comes once in a round, so that a short run has them all.
-	round := []func(context.Context, *rand.Rand) error{
-		n.killAtWrite, n.killAtWrite, n.skew, n.skew, n.freeze, n.freeze, n.rescale, n.rescale, n.stopWebhook, n.crashPlane,
-	}
-	for {
+	for number, gap := 0, time.Second; ; number, gap = number+1, 4*time.Second {
+		round := []func(context.Context, *rand.Rand) error{
+			n.killAtWrite, n.killAtWrite, n.skew, n.skew, n.freeze, n.freeze, n.stopWebhook, n.scaleTo(1), n.scaleTo(2), n.scaleTo(3),
+		}
+		if number%6 == 0 {
+			round = append(round, n.crashEtcd, n.crashAPIServer)
+		} else {
+			round = append(round, n.scaleTo(1))
+		}
 		for _, i := range r.Perm(len(round)) {
-			select {
-			case <-ctx.Done():
+			if sleep(ctx, between(r, gap/2, gap)); ctx.Err() != nil {
 				return nil
-			case <-time.After(between(r, 0, 2*time.Second)):
 			}
 			if err := round[i](ctx, r); err != nil {
 				return err
@@ -183,17 +220,24 @@ func (n *nemesis) freeze(ctx context.Context, r *rand.Rand) error {
 	return o.freeze(func() { sleep(ctx, length) })
 }
 
-// rescale starts or kills one operator, and leaves one at least.
-func (n *nemesis) rescale(_ context.Context, r *rand.Rand) error {
-	running := n.running()
-	if len(running) == len(n.operators) || len(running) > 1 && r.IntN(2) == 0 {
-		o := pick(r, running)
-		o.kill()
-		n.count("SIGKILL", "%s, for good", o.name)
-		return nil
+// scaleTo starts or kills operators until that many are running.
+func (n *nemesis) scaleTo(want int) func(context.Context, *rand.Rand) error {
+	return func(_ context.Context, r *rand.Rand) (err error) {
+		for len(n.running()) > want {
+			o := pick(r, n.running())
+			o.kill()
+			n.count("SIGKILL", "%s, for good", o.name)
+		}
+		for err == nil && len(n.running()) < want {
+			err = n.join()
+		}
+		return err
 	}
+}
+
+func (n *nemesis) join() error {
 	o := n.operators[slices.IndexFunc(n.operators, func(o *operator) bool { return o.process == nil })]
-	n.count(fmt.Sprintf("%d active operators", len(running)+1), "%s joins", o.name)
+	n.count(fmt.Sprintf("%d active operators", len(n.running())+1), "%s joins", o.name)
 	return n.start(o)
 }
 
@@ -205,11 +249,12 @@ func (n *nemesis) stopWebhook(ctx context.Context, r *rand.Rand) error {
 	return nil
 }
 
-func (n *nemesis) crashPlane(_ context.Context, r *rand.Rand) error {
-	if r.IntN(2) == 0 {
-		n.count("etcd killed", "and restarted")
-		return n.plane.crashEtcd(n.t.Context())
-	}
+func (n *nemesis) crashEtcd(context.Context, *rand.Rand) error {
+	n.count("etcd killed", "and restarted")
+	return n.plane.crashEtcd(n.t.Context())
+}
+
+func (n *nemesis) crashAPIServer(context.Context, *rand.Rand) error {
 	n.count("API server killed", "and restarted")
 	return n.plane.crashAPIServer(n.t.Context())
 }

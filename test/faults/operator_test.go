@@ -63,6 +63,9 @@ func (o *operator) start() (err error) {
 	b := o.build
 	if o.skew != 0 {
 		b = skewedClock
+		o.rig.mu.Lock()
+		o.rig.checker.Skewed(o.skew)
+		o.rig.mu.Unlock()
 	}
 	o.process, err = o.rig.plane.StartManager(o.rig.t.Context(), localcluster.ManagerOptions{
 		Binary: b.binary(o.rig.t), Kubeconfig: o.path(".kubeconfig"), Log: o.path(".log"), Env: []string{"CLOCK_SKEW=" + o.skew.String()},

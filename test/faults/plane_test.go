@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -28,7 +29,9 @@ type plane struct {
 func startPlane(ctx context.Context) (*plane, error) {
 	var wrapErr error
 	cluster, err := localcluster.Start(ctx, localcluster.Options{Webhook: true, Policy: true, Configure: func(env *envtest.Environment) {
-		wrapErr = errors.Join(recordPID(&env.ControlPlane.Etcd.Path), recordPID(&env.ControlPlane.APIServer.Path))
+		wrapErr = errors.Join(keepPorts(&env.ControlPlane), recordPID(&env.ControlPlane.Etcd.Path), recordPID(&env.ControlPlane.APIServer.Path))
+		// The proxy injects the 429s, and a long run has better use for the time.
+		env.ControlPlane.APIServer.Configure().Set("enable-priority-and-fairness", "false")
 	}})
 	if err = errors.Join(wrapErr, err); err != nil {
 		return nil, err
@@ -41,6 +44,20 @@ func startPlane(ctx context.Context) (*plane, error) {
 func (p *plane) Stop() error {
 	p.webhook.Close()
 	return p.Cluster.Stop()
+}
+
+// keepPorts gives the servers ports that nothing takes while they are down.
+func keepPorts(p *envtest.ControlPlane) (err error) {
+	var client, peer, server string
+	for _, address := range []*string{&client, &peer, &server} {
+		if *address, err = localcluster.FreeAddress(); err != nil {
+			return err
+		}
+	}
+	p.Etcd.URL = &url.URL{Scheme: "http", Host: client}
+	p.Etcd.Configure().Set("listen-peer-urls", "http://"+peer)
+	p.APIServer.Address, p.APIServer.Port, err = net.SplitHostPort(server)
+	return err
 }
 
 // recordPID wraps a program so that it leaves its process ID beside itself, which

@@ -20,7 +20,7 @@ func TestALateCarryIsNotConsumedAgain(t *testing.T) {
 	r.awaitRest()
 
 	release := make(chan struct{})
-	carry := slow.Trap(func(r proxy.Request) bool { return r.Write && r.Resource == windows && r.Name == "next" }, proxy.Park(release))
+	carry := slow.Trap(proxy.Reserves("next", "x"), proxy.Park(release))
 	other.Lag(transitions, proxy.Frozen)
 	r.create(transition(x, v1alpha1.ActionCarryOver))
 	r.await(carry.Sprung, "the carry")
@@ -51,6 +51,28 @@ func TestFinishedWorkStaysFinishedBehindAFrozenWatch(t *testing.T) {
 	must(t, r.client.Delete(t.Context(), x))
 	r.create(item(x.Name, 1))
 	must(t, poll(t.Context(), func() bool { return r.standing(x.Name) != "" }))
+	blind.Heal()
+	r.awaitRest()
+	r.expectNoViolation()
+}
+
+func TestReworkOutlivesFinishedWorkThatComesBackBehindAFrozenWatch(t *testing.T) {
+	r := newRig(t, sharedPlane(t))
+	blind, other := r.startOperator("blind", product), r.startOperator("other", product)
+	r.openScope(2)
+	draft, rework := item("draft", 1), item("rework", 2)
+	draft.Spec.Subject, rework.Spec.Subject = "guide", "guide"
+	r.create(draft.DeepCopy())
+	blind.Lag(transitions, proxy.Frozen)
+	r.create(transition(draft, v1alpha1.ActionComplete))
+	r.awaitStanding("COMPLETED", draft.Name)
+	r.create(rework)
+	r.awaitRest()
+	other.kill()
+
+	must(t, r.client.Delete(t.Context(), draft.DeepCopy()))
+	r.create(draft)
+	must(t, poll(t.Context(), func() bool { return r.standing(draft.Name) != "" }))
 	blind.Heal()
 	r.awaitRest()
 	r.expectNoViolation()

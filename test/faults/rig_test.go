@@ -69,7 +69,7 @@ func (r *rig) observe(e history.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.checker.Observe(e)
-	r.lastSeen = time.Now()
+	r.lastSeen = e.Seen
 	if r.observer != nil {
 		r.observer(e)
 	}
@@ -102,26 +102,28 @@ func (r *rig) report(violations []checker.Violation) {
 	}
 }
 
-// awaitRest waits until the operator owes nothing and has stopped writing, and
-// returns when it last did.
-func (r *rig) awaitRest() (last time.Time) {
+// awaitRest waits until the checker finds that the operator owes nothing. It goes
+// by what is stored, never by how long nothing has been.
+func (r *rig) awaitRest() {
 	r.t.Helper()
-	const quiet = 300 * time.Millisecond
 	var owed []checker.Violation
-	err := poll(r.t.Context(), func() (atRest bool) {
-		r.judge(func(c *checker.Checker) {
-			if last = r.lastSeen; time.Since(last) < quiet {
-				owed = []checker.Violation{{Rule: checker.Converges, About: "window", Detail: "or another object is still being written"}}
-			} else {
-				owed = c.Unrest(time.Now())
-			}
-		})
+	err := poll(r.t.Context(), func() bool {
+		r.judge(func(c *checker.Checker) { owed = c.Unrest(time.Now()) })
 		return len(owed) == 0
 	})
 	if err != nil {
 		slices.SortFunc(owed, func(a, b checker.Violation) int { return strings.Compare(a.About, b.About) })
 		r.report(owed)
 	}
+}
+
+// awaitSilence fails operators that never stop writing, and returns when they last wrote.
+func (r *rig) awaitSilence() (last time.Time) {
+	r.t.Helper()
+	r.Eventually(func() time.Duration {
+		r.judge(func(*checker.Checker) { last = r.lastSeen })
+		return time.Since(last)
+	}).Should(gomega.BeNumerically(">", time.Second), "objects are still being written")
 	return last
 }
 

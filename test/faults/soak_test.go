@@ -18,7 +18,9 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
@@ -27,22 +29,23 @@ import (
 var soak = flag.Duration("soak", 0, "how long to soak one operator")
 
 // The soak has a window each minute, a capacity from a roster, delivery and
-// pruning. Each second it submits one item and completes an earlier one.
+// pruning. Each second it submits one item and completes an earlier one. It
+// deletes nothing itself, and keeps finished work for a twentieth of its length.
 func TestSoakStaysFlat(t *testing.T) {
-	if *soak < 10*time.Minute {
-		t.Skip("it needs -soak, of 10m or more")
+	if *soak < time.Minute {
+		t.Skip("it needs -soak, of 1m or more")
 	}
 	r := newRig(t, ownPlane(t))
 	gauges := r.newGauges()
-	o := r.startOperator("op", product, "--metrics-bind-address="+gauges.metrics, "--pprof-bind-address="+gauges.pprof)
+	o := r.startOperator("op", shortMemory, "--metrics-bind-address="+gauges.metrics, "--pprof-bind-address="+gauges.pprof)
 	settings := window("").Spec.WindowSettings
 	settings.Delivery = r.startReceiver().spec
 	r.create(&v1alpha1.ReviewSchedule{ObjectMeta: metav1.ObjectMeta{Name: "minutely"}, Spec: v1alpha1.ReviewScheduleSpec{
-		Schedule: "* * * * *", Template: settings, RetainFinished: "1m",
+		Schedule: "* * * * *", Template: settings, RetainFinished: v1alpha1.Duration((*soak / 20).Round(time.Second).String()),
 		Reviewers: []v1alpha1.Reviewer{{Name: "reviewer", Units: 20, CommittedUntil: in(24 * time.Hour)}},
 	}})
 
-	const open, keptTransitions = 15, 150
+	const open = 15
 	nth := func(n int) *v1alpha1.ReviewItem {
 		i := item(fmt.Sprint("i-", n), 1+n%2)
 		i.Spec.Subject, i.Spec.Submitter = i.Name, v1alpha1.Party("submitter-of-"+i.Name)
@@ -54,11 +57,7 @@ func TestSoakStaysFlat(t *testing.T) {
 		if r.create(nth(n)); n >= open {
 			r.create(transition(nth(n-open), v1alpha1.ActionComplete))
 		}
-		// Pruning keeps a transition for a week after its item, which no soak lasts.
-		if n >= open+keptTransitions {
-			must(t, r.client.Delete(t.Context(), transition(nth(n-open-keptTransitions), v1alpha1.ActionComplete)))
-		}
-		if n%10 == 0 {
+		if n%(int(soak.Seconds())/120+1) == 0 {
 			sample := gauges.read()
 			sample["resident bytes"], sample["stored objects"] = float64(o.memory("VmRSS")), float64(len(r.backUp()))
 			for name, value := range sample {
@@ -76,7 +75,9 @@ func TestSoakStaysFlat(t *testing.T) {
 			t.Errorf("%s grows: %v", name, values)
 		}
 	}
-	r.Expect(len(r.states())).To(BeNumerically("<", int(soak.Seconds())/2), "finished items are not pruned")
+	for _, pruned := range []client.Object{nth(0), transition(nth(0), v1alpha1.ActionComplete)} {
+		r.Expect(r.client.Get(t.Context(), client.ObjectKeyFromObject(pruned), pruned)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	}
 	r.expectNoViolation()
 }
 

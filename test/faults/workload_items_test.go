@@ -17,13 +17,12 @@ func (u *user) newItem(s *scope) *v1alpha1.ReviewItem {
 	}
 	if u.oneIn(2) {
 		i.Spec.Subject = "of-" + i.Name
-	} else {
-		i.Annotations = map[string]string{v1alpha1.AnnotationAllowDelete: "true"}
 	}
 	return i
 }
 
 func (u *user) submit(ctx context.Context, i *v1alpha1.ReviewItem) {
+	i.Annotations = map[string]string{v1alpha1.AnnotationAllowDelete: "true"}
 	if u.put(ctx, i) {
 		u.mu.Lock()
 		defer u.mu.Unlock()
@@ -40,7 +39,9 @@ func (u *user) decide(ctx context.Context, s *submission, action v1alpha1.Action
 	case v1alpha1.ActionReassign:
 		t.Spec.ToScope = pick(u.Rand, u.scopes).settings.Scope
 	}
-	u.put(ctx, t)
+	if u.put(ctx, t) {
+		s.transitions = append(s.transitions, t)
+	}
 }
 
 // end completes or cancels, at times twice, and at times submits the finished work again.
@@ -82,16 +83,26 @@ func (u *user) label(ctx context.Context, s *submission) {
 	u.edit(ctx, s.ReviewItem, `{"metadata": {"labels": {"touched": %q}}}`, u.name("l"))
 }
 
-// deleteAndCreate deletes an item, which may leave an orphan. It then creates it
-// again as GitOps would, or ends the orphan.
+// deleteAndCreate deletes an item, which may leave an orphan, and at times sends it
+// away or revises it. It then creates it again as GitOps would, or leaves it to
+// a transition or to its newer revision.
 func (u *user) deleteAndCreate(ctx context.Context, s *submission) {
-	if s.Spec.Subject != "" || !u.remove(ctx, s.ReviewItem) {
+	if !u.remove(ctx, s.ReviewItem) {
 		return
 	}
 	sleep(ctx, between(u.Rand, 0, 100*time.Millisecond))
+	switch u.IntN(6) {
+	case 0:
+		u.redirect(ctx, s)
+	case 1, 2:
+		if u.revise(ctx, s); s.revised && u.oneIn(2) {
+			s.finished = true
+			return
+		}
+	}
 	if u.oneIn(3) {
 		s.finished = true
-		u.decide(ctx, s, v1alpha1.ActionComplete)
+		u.decide(ctx, s, pick(u.Rand, []v1alpha1.Action{v1alpha1.ActionComplete, v1alpha1.ActionCancel}))
 		return
 	}
 	u.put(ctx, s.ReviewItem)

@@ -19,10 +19,10 @@ type scope struct {
 
 func newScopes(to *v1alpha1.Receiver) []*scope {
 	return []*scope{
-		{maxCapacity: 30, settings: v1alpha1.WindowSettings{Scope: "release", OvertakeFor: "0s", Delivery: to}},
+		{maxCapacity: 50, settings: v1alpha1.WindowSettings{Scope: "release", OvertakeFor: "0s", Delivery: to}},
 		{maxCapacity: 80, settings: v1alpha1.WindowSettings{Scope: "consume", CompletedWork: v1alpha1.CompletedWorkConsume}},
-		{maxCapacity: 30, settings: v1alpha1.WindowSettings{Scope: "manual", Rollover: v1alpha1.RolloverManual, OvertakeFor: "2s"}},
-		{maxCapacity: 30, settings: v1alpha1.WindowSettings{
+		{maxCapacity: 50, settings: v1alpha1.WindowSettings{Scope: "manual", Rollover: v1alpha1.RolloverManual, OvertakeFor: "2s"}},
+		{maxCapacity: 50, settings: v1alpha1.WindowSettings{
 			Scope: "classes", SubmitterLimit: new(int32(7)), MappingVersion: "1",
 			Classes: []v1alpha1.Class{
 				{Name: "routine", Cost: 1},
@@ -34,15 +34,15 @@ func newScopes(to *v1alpha1.Receiver) []*scope {
 
 // rollOver opens a window every few seconds. It may overlap the one before,
 // outlast the one after, or leave a gap. The last stays open.
-func (u *user) rollOver(ctx context.Context, s *scope, end time.Time) {
+func (u *user) rollOver(ctx, until context.Context, s *scope) {
 	var past []*v1alpha1.ReviewWindow
 	for start, last := time.Now(), false; !last && ctx.Err() == nil; {
 		next := start.Add(between(u.Rand, 2*time.Second, 6*time.Second))
 		w := window(u.name(string(s.settings.Scope)))
 		w.Spec.WindowSettings = s.settings
 		w.Spec.Start, w.Spec.End = v1alpha1.NewTime(start), v1alpha1.NewTime(next.Add(between(u.Rand, -time.Second, 8*time.Second)))
-		w.Spec.QueueLimit, w.Spec.MaxSnapshotAge = 4+u.Int32N(12), pick(u.Rand, []v1alpha1.Duration{"1s", "3s", "1h"})
-		if last = next.After(end); last {
+		w.Spec.QueueLimit, w.Spec.MaxSnapshotAge = 6+u.Int32N(24), pick(u.Rand, []v1alpha1.Duration{"1s", "3s", "1h"})
+		if last = until.Err() != nil; last {
 			w.Spec.End, w.Spec.MaxSnapshotAge = in(time.Hour), "1h"
 		}
 		u.put(ctx, w)
@@ -52,11 +52,16 @@ func (u *user) rollOver(ctx context.Context, s *scope, end time.Time) {
 
 		// The delete policy keeps a window that still has reservations.
 		past = append(slices.DeleteFunc(past, func(old *v1alpha1.ReviewWindow) bool {
-			return old.Spec.End < in(-3*time.Second) && u.remove(ctx, old)
+			gone := old.Spec.End < in(-3*time.Second) && u.remove(ctx, old)
+			if gone {
+				u.discard(0, snapshot(old, 0))
+			}
+			return gone
 		}), w)
-		if start = next; !last {
-			sleep(ctx, time.Until(start)-between(u.Rand, 0, time.Second))
+		if sleep(until, time.Until(next)-between(u.Rand, 0, time.Second)); until.Err() != nil {
+			next = start.Add(max(time.Since(start), time.Second))
 		}
+		start = next
 	}
 }
 
@@ -73,7 +78,9 @@ func (u *user) observeCapacity(ctx context.Context, s *scope) {
 		if u.oneIn(4) {
 			observed.Spec.LedgerVersion = new(v1alpha1.Count(u.IntN(40)))
 		}
-		u.put(ctx, observed)
+		if u.put(ctx, observed) {
+			u.discard(between(u.Rand, 0, 10*time.Second), observed)
+		}
 	} else {
 		u.edit(ctx, observed, `{"spec": {"capacity": %d, "capturedAt": %q}}`, observed.Spec.Capacity, observed.Spec.CapturedAt)
 	}
@@ -97,5 +104,5 @@ func (u *user) editLimits(ctx context.Context, s *scope) {
 			2+u.IntN(8), u.name("m"), 1+u.IntN(3), u.IntN(6))
 		return
 	}
-	u.edit(ctx, w, `{"spec": {"queueLimit": %d, "mode": %q}}`, u.IntN(16), mode)
+	u.edit(ctx, w, `{"spec": {"queueLimit": %d, "mode": %q}}`, u.IntN(30), mode)
 }

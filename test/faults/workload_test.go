@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/test/faults/history"
 )
 
@@ -21,30 +22,41 @@ const (
 	// openTarget is about how many items are unfinished at a time.
 	openTarget = 70
 	// backlogLimit is how many unanswered objects make the clients wait for the operators.
-	backlogLimit = 50
+	backlogLimit = 60
 )
+
+var finalStates = []v1alpha1.ItemState{v1alpha1.StateCompleted, v1alpha1.StateCancelled, v1alpha1.StateSuperseded}
 
 // A workload is concurrent clients that submit, review and manage four scopes.
 type workload struct {
 	*rig
 	scopes []*scope
-	// acknowledged counts the writes that the API server said it had stored.
-	acknowledged, serial atomic.Int64
+	serial atomic.Int64
 
-	mu      sync.Mutex
-	open    []*submission
-	seen    map[string]v1alpha1.ItemState
-	backlog map[string]bool
+	mu sync.Mutex
+	// acknowledged counts, by kind, the writes that the API server said it had stored.
+	acknowledged map[string]int
+	open         []*submission
+	// finished has the submissions that no client will use again, and litter what is left of deleted work.
+	finished []*submission
+	litter   []litter
+	seen     map[string]v1alpha1.ItemState
+	// backlog has the unanswered objects, and done those that are finished and owe no event.
+	backlog, done map[string]bool
 }
 
 // A submission is an item that no client has finished. One client has it at a time.
 type submission struct {
 	*v1alpha1.ReviewItem
 	taken, revised, finished bool
+	transitions              []client.Object
 }
 
 func newWorkload(r *rig, to *v1alpha1.Receiver) *workload {
-	w := &workload{rig: r, scopes: newScopes(to), seen: map[string]v1alpha1.ItemState{}, backlog: map[string]bool{}}
+	w := &workload{
+		rig: r, scopes: newScopes(to), acknowledged: map[string]int{},
+		seen: map[string]v1alpha1.ItemState{}, backlog: map[string]bool{}, done: map[string]bool{},
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.observer = w.observe
@@ -58,24 +70,47 @@ func (w *workload) observe(e history.Event) {
 	switch o := e.Object.(type) {
 	case *v1alpha1.ReviewItem:
 		w.seen[name], answered = o.Status.State, o.Status.State != ""
+		w.done[name] = slices.Contains(finalStates, o.Status.State) && len(o.Status.Delivery.Undelivered()) == 0
+	case *v1alpha1.CapacitySnapshot:
+		w.done[name] = true
 	case *v1alpha1.ReviewTransition:
 		answered = o.Status.State != ""
+		w.done[name] = answered && len(o.Status.Delivery.Undelivered()) == 0
+	}
+	if e.Deleted {
+		w.done[name] = true
 	}
 	if delete(w.backlog, name); !answered && !e.Deleted {
 		w.backlog[name] = true
 	}
 }
 
-// run returns at the end, once each scope has a window that stays open.
-func (w *workload) run(ctx context.Context, seed uint64, end time.Time) {
+// counts returns the operations in all and by kind.
+func (w *workload) counts() map[string]int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	counts := map[string]int{}
+	for kind, count := range w.acknowledged {
+		if kind == "delete ReviewTransition" {
+			counts["not counted: "+kind] = count // It calls for no decision.
+			continue
+		}
+		counts["operations"] += count
+		counts["operation: "+kind] = count
+	}
+	return counts
+}
+
+// run returns after until has ended, once each scope has a window that stays open.
+func (w *workload) run(ctx, until context.Context, seed uint64) {
 	var group sync.WaitGroup
 	newUser := func(stream int) *user { return &user{w, rand.New(rand.NewPCG(seed, uint64(stream)))} }
 	for i, s := range w.scopes {
-		group.Go(func() { newUser(100+i).rollOver(ctx, s, end) })
+		group.Go(func() { newUser(100+i).rollOver(ctx, until, s) })
 	}
 	for i := range clients {
 		group.Go(func() {
-			for u := newUser(i); time.Now().Before(end) && ctx.Err() == nil; {
+			for u := newUser(i); until.Err() == nil; {
 				u.step(ctx)
 			}
 		})
@@ -97,6 +132,8 @@ func (u *user) step(ctx context.Context) {
 		time.Sleep(10 * time.Millisecond)
 		return
 	}
+	u.prune(ctx)
+	u.sweep(ctx)
 	s := pick(u.Rand, u.scopes)
 	switch n := u.IntN(100); {
 	case n < 32 && open < openTarget:
@@ -105,6 +142,8 @@ func (u *user) step(ctx context.Context) {
 		u.with(ctx, "", u.end)
 	case n < 54:
 		u.with(ctx, v1alpha1.StateAdmitted, u.end)
+	case n < 59:
+		u.with(ctx, v1alpha1.StateAdmitted, u.revise)
 	case n < 63:
 		u.with(ctx, "", u.revise)
 	case n < 74:
@@ -141,18 +180,21 @@ func (u *user) with(ctx context.Context, state v1alpha1.ItemState, do func(conte
 	defer u.mu.Unlock()
 	if s.taken = false; s.finished || u.seen[s.Name] == v1alpha1.StateSuperseded {
 		u.open = slices.DeleteFunc(u.open, func(other *submission) bool { return other == s })
+		u.finished = append(u.finished, s)
 	}
 }
 
 // write tries until the API server gives an answer, and reports whether it stored the write.
-func (u *user) write(ctx context.Context, do func(context.Context) error) bool {
+func (u *user) write(ctx context.Context, kind string, do func(context.Context) error) bool {
 	for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		attempt, cancel := context.WithTimeout(ctx, 15*time.Second)
 		err := do(attempt)
 		cancel()
 		switch {
 		case err == nil:
-			u.acknowledged.Add(1)
+			u.mu.Lock()
+			u.acknowledged[kind]++
+			u.mu.Unlock()
 			return true
 		case apierrors.IsAlreadyExists(err):
 			return true
@@ -165,17 +207,17 @@ func (u *user) write(ctx context.Context, do func(context.Context) error) bool {
 }
 
 func (u *user) put(ctx context.Context, object client.Object) bool {
-	return u.write(ctx, func(ctx context.Context) error { return u.client.Create(ctx, object.DeepCopyObject().(client.Object)) })
+	return u.write(ctx, "create "+kube.Kind(object), func(ctx context.Context) error { return u.client.Create(ctx, object.DeepCopyObject().(client.Object)) })
 }
 
 func (u *user) edit(ctx context.Context, object client.Object, format string, args ...any) bool {
-	return u.write(ctx, func(ctx context.Context) error {
+	return u.write(ctx, "edit "+kube.Kind(object), func(ctx context.Context) error {
 		return u.client.Patch(ctx, object.DeepCopyObject().(client.Object), mergePatch(format, args...))
 	})
 }
 
 func (u *user) remove(ctx context.Context, object client.Object) bool {
-	return u.write(ctx, func(ctx context.Context) error { return u.client.Delete(ctx, object.DeepCopyObject().(client.Object)) })
+	return u.write(ctx, "delete "+kube.Kind(object), func(ctx context.Context) error { return u.client.Delete(ctx, object.DeepCopyObject().(client.Object)) })
 }
 
 func (u *user) name(prefix string) string { return fmt.Sprint(prefix, "-", u.serial.Add(1)) }

@@ -7,21 +7,22 @@ import (
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 )
 
+// manySnapshots is the most in a namespace that the operator confirms by listing them.
+const manySnapshots = 16
+
 // checkAdditions goes through a write's new reservations in order, with the
 // ledger as each of them found it.
 func (c *Checker) checkAdditions(w write) {
 	if len(w.added) == 0 {
 		return
 	}
-	if was := w.was; was.Status.Sealed != nil || was.Status.OpenedAt == "" || was.Annotations[v1alpha1.AnnotationLedger] != was.Name {
-		c.fail(OneLedger, w.added[0].Item, "was added to %s, which is sealed or not opened and marked", was.Name)
-	}
+	c.checkOneLedger(w)
 	ledger := slices.DeleteFunc(slices.Clone(w.was.Status.Reservations), func(r v1alpha1.Reservation) bool {
 		return slices.Contains(w.removed, r) && w.replacer(r) == nil
 	})
 	for _, r := range w.added {
-		if id := w.now.idOf(r); c.grants[id] != nil {
-			c.checkCarry(w, id)
+		if c.grants[w.now.idOf(r)] != nil {
+			c.checkCarry(w, r)
 		} else if r.Receipt == nil || r.From != "" {
 			c.fail(WithinLimits, r.Item, "was added to %s without a decision", w.now.Name)
 		} else {
@@ -36,22 +37,9 @@ func (c *Checker) checkAdditions(w write) {
 	}
 }
 
-// checkCarry checks a reservation that is not new.
-func (c *Checker) checkCarry(w write, id grantID) {
-	sources := c.reserved(w.now.Spec.Scope, func(o *window, r v1alpha1.Reservation) bool { return o != w.now && o.idOf(r) == id })
-	if len(sources) > 0 {
-		c.Seen["carries"]++
-		return
-	}
-	c.Seen["reservations from a stale view"]++
-	if item := c.items[id.item]; item != nil && item.Status.State == v1alpha1.StateAdmitted && grantOf(item) == id {
-		c.Seen["put back"]++
-	}
-}
-
 func (c *Checker) checkAdmission(w write, r v1alpha1.Reservation, ledger []v1alpha1.Reservation, replaced *v1alpha1.Reservation) {
 	work := c.work(r.Item, r.Revision)
-	if work.creations == 0 {
+	if work.created == 0 {
 		c.fail(WithinLimits, r.Item, "was admitted and never submitted")
 		return
 	}
@@ -65,7 +53,12 @@ func (c *Checker) checkAdmission(w write, r v1alpha1.Reservation, ledger []v1alp
 	if replaced != nil {
 		c.Seen["replacements"]++
 		truth.ReplacedCost = replaced.Cost
-		if !slices.Contains(c.newer(c.work(replaced.Item, replaced.Revision)), work) {
+		older := c.work(replaced.Item, replaced.Revision)
+		// The operator may not have known of a deletion that the ledger does not show.
+		if older.replaced = true; older.deleted > 0 && c.itemOf(*replaced) == nil && !replaced.Orphan || work.deleted > 0 && c.itemOf(r) == nil {
+			c.mail.forfeited[replaced.Item] = true
+		}
+		if !slices.Contains(c.newer(older), work) {
 			c.fail(NotLost, replaced.Item, "was replaced by %s, which is no newer revision of it", r.Item)
 		}
 	}
@@ -76,9 +69,13 @@ func (c *Checker) checkAdmission(w write, r v1alpha1.Reservation, ledger []v1alp
 			c.fail(WithinLimits, r.Item, "was overridden without an Override")
 		}
 	}
-	c.grants[w.now.idOf(r)] = &grant{r.Cost, truth}
+	c.grants[w.now.idOf(r)] = &grant{cost: r.Cost, record: truth, made: c.revision}
 	c.Seen["admissions"]++
+	if len(c.snapshots.byName) > manySnapshots {
+		c.Seen["admissions among many snapshots"]++
+	}
 
+	c.checkTime(r.Item, truth.DecidedAt, w.was.stored, work.createdAt)
 	if r.Cost != truth.Cost {
 		c.fail(WithinLimits, r.Item, "reserves %d and costs %d", r.Cost, truth.Cost)
 	}

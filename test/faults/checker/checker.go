@@ -14,6 +14,7 @@ package checker
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/test/faults/history"
@@ -58,61 +59,49 @@ type Checker struct {
 	Seen map[string]int
 
 	revision int64
+	clock    clock
 	windows  map[string]*window
 	items    map[string]*v1alpha1.ReviewItem
 	works    map[workID]*work
-	grants   map[grantID]*grant
+	// transitions has those that are stored.
+	transitions map[string]*transition
+	grants      map[grantID]*grant
 	// subjects has the revisions of each piece of work, in the order of their creation.
 	subjects  map[subjectID][]*work
 	snapshots snapshots
 
 	delivering map[v1alpha1.Scope]bool
-	// posted has the events that an outbox has had, and accepted those that the receiver has.
-	posted, accepted map[string]bool
+	mail       mail
 }
 
 type window struct {
 	*v1alpha1.ReviewWindow
-	revision int64
-}
-
-type workID struct{ item, revision string }
-
-type subjectID struct {
-	submitter v1alpha1.Party
-	subject   string
-}
-
-// A work is all that is known of one item, across its deletion and re-creation.
-type work struct {
-	spec        v1alpha1.ReviewItemSpec
-	created     int64
-	creations   int
-	transitions []*v1alpha1.ReviewTransition
-	// ended is set once an object of it has said COMPLETED or CANCELLED.
-	ended    v1alpha1.ItemState
-	consumed bool
+	// created and revision are those of its first version and of this one.
+	created, revision int64
+	// stored is a time before which this version was not stored.
+	stored time.Time
 }
 
 // New returns a checker for a namespace that is empty.
 func New() *Checker {
 	return &Checker{
-		Seen:       map[string]int{},
-		windows:    map[string]*window{},
-		items:      map[string]*v1alpha1.ReviewItem{},
-		works:      map[workID]*work{},
-		grants:     map[grantID]*grant{},
-		subjects:   map[subjectID][]*work{},
-		delivering: map[v1alpha1.Scope]bool{},
-		posted:     map[string]bool{},
-		accepted:   map[string]bool{},
-		snapshots:  snapshots{byName: map[string]*v1alpha1.CapacitySnapshot{}, eras: map[v1alpha1.Name][]era{}},
+		Seen:        map[string]int{},
+		windows:     map[string]*window{},
+		items:       map[string]*v1alpha1.ReviewItem{},
+		works:       map[workID]*work{},
+		transitions: map[string]*transition{},
+		grants:      map[grantID]*grant{},
+		subjects:    map[subjectID][]*work{},
+		delivering:  map[v1alpha1.Scope]bool{},
+		mail:        mail{posted: map[string]bool{}, accepted: map[string]int{}, byItem: map[string][]v1alpha1.Event{}, forfeited: map[string]bool{}},
+		snapshots:   snapshots{byName: map[string]*v1alpha1.CapacitySnapshot{}, eras: map[v1alpha1.Name][]era{}, unanswered: map[string]bool{}},
 	}
 }
 
 // Observe checks the next event.
 func (c *Checker) Observe(e history.Event) {
 	c.revision = e.Revision
+	c.clock.observe(e)
 	c.Seen["stored versions"]++
 	switch o := e.Object.(type) {
 	case *v1alpha1.ReviewWindow:
@@ -122,9 +111,7 @@ func (c *Checker) Observe(e history.Event) {
 	case *v1alpha1.ReviewItem:
 		c.observeItem(o, e.Deleted)
 	case *v1alpha1.ReviewTransition:
-		if !e.Deleted {
-			c.observeTransition(o)
-		}
+		c.observeTransition(o, e.Deleted)
 	}
 }
 
@@ -135,18 +122,6 @@ func (c *Checker) Broke(rule Rule) bool {
 
 func (c *Checker) fail(rule Rule, about, format string, args ...any) {
 	c.Violations = append(c.Violations, Violation{rule, c.revision, about, fmt.Sprintf(format, args...)})
-}
-
-func (c *Checker) work(item, revision string) *work {
-	id := workID{item, revision}
-	if c.works[id] == nil {
-		c.works[id] = &work{}
-	}
-	return c.works[id]
-}
-
-func (c *Checker) workOf(item *v1alpha1.ReviewItem) *work {
-	return c.work(item.Name, string(item.Spec.Revision))
 }
 
 // itemOf returns the object that a reservation is for, or nil if that is gone.
@@ -165,25 +140,6 @@ func (c *Checker) reserved(scope v1alpha1.Scope, match func(*window, v1alpha1.Re
 		}
 	}
 	return windows
-}
-
-// first returns the first transition with one of the actions, or nil.
-func (w *work) first(actions ...v1alpha1.Action) *v1alpha1.ReviewTransition {
-	for _, t := range w.transitions {
-		if slices.Contains(actions, t.Spec.Action) {
-			return t
-		}
-	}
-	return nil
-}
-
-// newer returns the revisions of the same subject that were created after it.
-func (c *Checker) newer(w *work) []*work {
-	if w.spec.Subject == "" {
-		return nil
-	}
-	family := c.subjects[subjectID{w.spec.Submitter, w.spec.Subject}]
-	return family[slices.Index(family, w)+1:]
 }
 
 func isFinal(state v1alpha1.ItemState) bool {

@@ -6,29 +6,66 @@ import (
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 )
 
+// mail is what has been posted to the receiver, and what it has accepted.
+type mail struct {
+	posted map[string]bool
+	// accepted numbers the events from 1, in the order in which each first arrived.
+	accepted map[string]int
+	// byItem has the events about each item in the order of their posting, to whichever outbox.
+	byItem map[string][]v1alpha1.Event
+	// forfeited has the items whose events were deleted with an outbox, by force.
+	forfeited map[string]bool
+}
+
+func about(holder string, event v1alpha1.Event) string {
+	if event.Orphan != nil {
+		return string(event.Orphan.Item)
+	}
+	return holder
+}
+
 // Accepted notes that the receiver has accepted an event. Call it before the
 // operator gets the receiver's answer.
 func (c *Checker) Accepted(id string) {
-	if c.accepted[id] {
+	if c.mail.accepted[id] > 0 {
 		c.Seen["events delivered again"]++
 		return
 	}
-	c.accepted[id] = true
+	c.mail.accepted[id] = len(c.mail.accepted) + 1
 	c.Seen["events delivered"]++
 }
 
 // checkOutbox checks one write to the outbox of an item, or of a transition about it.
-func (c *Checker) checkOutbox(item string, was, now *v1alpha1.Outbox) {
+func (c *Checker) checkOutbox(holder string, was, now *v1alpha1.Outbox) {
 	pending := now.Undelivered()
-	for _, event := range was.Undelivered() {
-		if !c.accepted[event.ID] && !slices.ContainsFunc(pending, func(e v1alpha1.Event) bool { return e.ID == event.ID }) {
-			c.fail(Delivered, item, "lost its %s event before the receiver had accepted it", event.Type)
+	for _, event := range pending {
+		if item := about(holder, event); !c.mail.posted[event.ID] {
+			c.mail.posted[event.ID], c.mail.byItem[item] = true, append(c.mail.byItem[item], event)
 		}
 	}
-	for i, event := range pending {
-		c.posted[event.ID] = true
-		if i > 0 && c.accepted[event.ID] && !c.accepted[pending[i-1].ID] && c.items[item] != nil && c.workOf(c.items[item]).creations == 1 {
-			c.fail(Delivered, item, "had its %s event delivered before its %s event", event.Type, pending[i-1].Type)
+	for _, event := range was.Undelivered() {
+		if !slices.ContainsFunc(pending, func(e v1alpha1.Event) bool { return e.ID == event.ID }) {
+			c.checkAcknowledged(about(holder, event), event)
+		}
+	}
+}
+
+// checkAcknowledged checks an event that leaves its outbox.
+func (c *Checker) checkAcknowledged(item string, event v1alpha1.Event) {
+	turn := c.mail.accepted[event.ID]
+	if turn == 0 {
+		c.fail(Delivered, item, "lost its %s event before the receiver had accepted it", event.Type)
+		return
+	}
+	if event.Orphan != nil {
+		c.Seen["events about orphans"]++
+	}
+	for _, earlier := range c.mail.byItem[item] {
+		if earlier.ID == event.ID || c.mail.forfeited[item] {
+			return
+		}
+		if its := c.mail.accepted[earlier.ID]; its == 0 || its > turn {
+			c.fail(Delivered, item, "had its %s event delivered before its %s event", event.Type, earlier.Type)
 		}
 	}
 }
@@ -54,14 +91,36 @@ func (c *Checker) checkEvents(was, item *v1alpha1.ReviewItem) {
 }
 
 func (r *rest) checkDelivery() {
-	for id := range r.accepted {
-		if !r.posted[id] {
+	for id := range r.mail.accepted {
+		if !r.mail.posted[id] {
 			r.owe(id, "was delivered, and was in no outbox")
 		}
 	}
 	for _, item := range r.items {
 		if len(item.Status.Delivery.Undelivered()) > 0 {
 			r.owe(item.Name, "has undelivered events")
+		}
+	}
+	for name, events := range r.mail.byItem {
+		if !r.mail.forfeited[name] {
+			r.checkTasks(name, events)
+		}
+	}
+}
+
+// checkTasks plays an item's events to a receiver that drops repeats. Its tasks must follow the ledger.
+func (r *rest) checkTasks(name string, events []v1alpha1.Event) {
+	tasks := map[v1alpha1.Scope]bool{}
+	for _, event := range events {
+		tasks[event.Scope] = event.Type == v1alpha1.EventAdmitted
+	}
+	item := r.items[name]
+	for scope, open := range tasks {
+		switch {
+		case open && len(r.reserved(scope, func(_ *window, x v1alpha1.Reservation) bool { return x.Item == name })) == 0:
+			r.owe(name, "has no reservation in %s, and the receiver has not heard of its end", scope)
+		case !open && item != nil && item.Status.State == v1alpha1.StateAdmitted && item.Status.Scope == scope:
+			r.owe(name, "says ADMITTED in %s, and the receiver last heard of its end", scope)
 		}
 	}
 }

@@ -9,25 +9,31 @@ import (
 
 func (c *Checker) observeItem(item *v1alpha1.ReviewItem, deleted bool) {
 	was := c.items[item.Name]
+	if was != nil && was.Status.State == v1alpha1.StateAdmitted && c.grants[grantOf(was)] != nil {
+		c.grants[grantOf(was)].said = c.revision
+	}
 	if deleted {
-		delete(c.items, item.Name)
+		if delete(c.items, item.Name); was != nil {
+			c.noteDeletion(was)
+		}
 		return
 	}
 	c.items[item.Name] = item
 	work := c.workOf(item)
+	if item.Status.State == "" {
+		c.noteArrival(item, work)
+	}
 	if was == nil {
-		if work.creations++; work.creations == 1 {
-			work.spec, work.created = item.Spec, c.revision
-			if subject := (subjectID{item.Spec.Submitter, item.Spec.Subject}); subject.subject != "" {
-				c.subjects[subject] = append(c.subjects[subject], work)
-			}
-		}
 		return
 	}
 	c.checkOutbox(item.Name, was.Status.Delivery, item.Status.Delivery)
 	if reflect.DeepEqual(decision(was), decision(item)) {
 		return
 	}
+	if replaced(was) != replaced(item) {
+		work.named = c.revision
+	}
+	defer c.noteDecision(item, work)
 	c.checkEvents(was, item)
 	if isFinal(was.Status.State) {
 		c.fail(Final, item.Name, "was %s and was written again as %s", was.Status.State, item.Status.State)
@@ -71,7 +77,7 @@ func (c *Checker) checkAdmitted(was, item *v1alpha1.ReviewItem, work *work) {
 	case was.Status.State == v1alpha1.StateAdmitted && !reflect.DeepEqual(was.Status.Record, told):
 		c.fail(Replays, item.Name, "was given another record while admitted")
 	case grant == nil: // It is not backed either.
-	case told.Decision == v1alpha1.DecisionAlreadyAdmitted && work.creations > 1 && told.Cost == grant.cost:
+	case told.Decision == v1alpha1.DecisionAlreadyAdmitted && work.deleted > 0 && told.Cost == grant.cost:
 		c.Seen["existing reservations"]++
 	case !reflect.DeepEqual(*told, grant.record):
 		c.fail(Replays, item.Name, "was told %+v, and the ledger's history gives %+v", *told, grant.record)
@@ -99,42 +105,50 @@ func (c *Checker) checkEnd(item *v1alpha1.ReviewItem, work *work) {
 }
 
 func (c *Checker) checkHold(was, item *v1alpha1.ReviewItem, work *work) {
-	if was.Status.State == v1alpha1.StateAdmitted && slices.EqualFunc(was.Status.Transitions, item.Status.Transitions,
-		func(a, b v1alpha1.AppliedTransition) bool { return a.Name == b.Name }) {
-		c.fail(NotLost, item.Name, "went from ADMITTED to %s without a transition", item.Status.State)
+	if was.Status.State == v1alpha1.StateAdmitted && !c.wasSentAway(was, item, work) {
+		c.fail(NotLost, item.Name, "went from ADMITTED to %s without a new Defer or Reassign", item.Status.State)
 	}
 	for _, applied := range item.Status.Transitions {
-		if work.transition(applied.Name) < 0 {
+		if work.transition(applied.Name) == nil {
 			c.fail(NotLost, item.Name, "goes by transition %s, which is not its own", applied.Name)
 		}
 	}
 	if r := item.Status.Record; r != nil && r.Decision == v1alpha1.DecisionHold {
 		c.Seen["holds"]++
+		c.checkTime(item.Name, r.DecidedAt, work.createdAt, work.decided)
 		if err := replay(r); err != nil {
 			c.fail(Replays, item.Name, "%v", err)
 		}
 	}
 }
 
-func (w *work) transition(name string) int {
-	return slices.IndexFunc(w.transitions, func(t *v1alpha1.ReviewTransition) bool { return t.Name == name })
+// wasSentAway reports whether an admitted item's next version shows a Defer, or a
+// Reassign to another scope, that came after its admission.
+func (c *Checker) wasSentAway(was, item *v1alpha1.ReviewItem, work *work) bool {
+	before, shown := work.lastLeave(was), work.lastLeave(item)
+	if g := c.grants[grantOf(was)]; g != nil {
+		before = later(before, g.after)
+	}
+	return slices.ContainsFunc(work.transitions, func(t *transition) bool {
+		return t.leaves() && t.Spec.ToScope != was.Status.Scope && t.follows(before) && !t.follows(shown)
+	})
 }
 
-func settled(t *v1alpha1.ReviewTransition) bool {
-	return t.Status.State == v1alpha1.TransitionApplied || t.Status.State == v1alpha1.TransitionIgnored
-}
-
-func (c *Checker) observeTransition(t *v1alpha1.ReviewTransition) {
-	work := c.work(string(t.Spec.Item), string(t.Spec.Revision))
-	i := work.transition(t.Name)
-	if i < 0 {
-		work.transitions = append(work.transitions, t)
+func (c *Checker) observeTransition(o *v1alpha1.ReviewTransition, deleted bool) {
+	t := c.transitions[o.Name]
+	switch {
+	case deleted:
+		delete(c.transitions, o.Name)
+		return
+	case t == nil:
+		work := c.work(string(o.Spec.Item), string(o.Spec.Revision))
+		c.transitions[o.Name] = &transition{o, c.revision}
+		work.transitions = append(work.transitions, c.transitions[o.Name])
 		return
 	}
-	was := work.transitions[i]
-	work.transitions[i] = t
-	c.checkOutbox(string(t.Spec.Item), was.Status.Delivery, t.Status.Delivery)
-	if settled(was) && was.Status.State != t.Status.State {
-		c.fail(Final, string(t.Spec.Item), "has transition %s, which went from %s to %s", t.Name, was.Status.State, t.Status.State)
+	c.checkOutbox(string(o.Spec.Item), t.Status.Delivery, o.Status.Delivery)
+	if t.settled() && t.Status.State != o.Status.State {
+		c.fail(Final, string(o.Spec.Item), "has transition %s, which went from %s to %s", o.Name, t.Status.State, o.Status.State)
 	}
+	t.ReviewTransition = o
 }

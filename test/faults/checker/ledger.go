@@ -18,6 +18,11 @@ type grantID struct {
 type grant struct {
 	cost   v1alpha1.Cost
 	record record
+	made   int64
+	// removed is when a window last gave it up, and said when its item last stopped saying ADMITTED.
+	removed, said int64
+	// after is the last Defer or Reassign that its item showed while it said ADMITTED.
+	after *transition
 }
 
 func (w *window) idOf(r v1alpha1.Reservation) grantID {
@@ -38,12 +43,13 @@ type write struct {
 }
 
 func (c *Checker) observeWindow(o *v1alpha1.ReviewWindow, deleted bool) {
-	w := write{was: c.windows[o.Name], now: &window{o, c.revision}}
+	w := write{was: c.windows[o.Name], now: &window{o, c.revision, c.revision, c.clock.floor}}
 	c.windows[o.Name] = w.now
 	if w.was == nil {
 		c.delivering[o.Spec.Scope] = o.Spec.Delivery != nil
 		return
 	}
+	w.now.created = w.was.created
 	w.added, w.removed = onlyIn(w.now, w.was), onlyIn(w.was, w.now)
 	if deleted {
 		delete(c.windows, o.Name)
@@ -105,12 +111,14 @@ func (c *Checker) checkRemovals(w write, deleted bool) {
 			}
 		}
 		id, work := w.was.idOf(r), c.work(r.Item, r.Revision)
+		g := cmp.Or(c.grants[id], &grant{}) // A restored ledger has no history.
+		g.removed = c.revision
 		if carried := c.reserved(w.was.Spec.Scope, func(o *window, r v1alpha1.Reservation) bool { return o.idOf(r) == id }); len(carried) > 0 || w.replacer(r) != nil {
 			continue
 		}
 		c.Seen["releases"]++
 		item := c.itemOf(r)
-		if !c.hasLeft(work, item, id) {
+		if !c.hasLeft(work, item, g) {
 			c.fail(NotLost, r.Item, "lost its reservation in %s before it said that it had ended or left", w.was.Name)
 		}
 		switch cost := v1alpha1.Count(r.Cost); {
@@ -142,21 +150,20 @@ func (c *Checker) checkRemovals(w write, deleted bool) {
 }
 
 // hasLeft reports whether a reservation may be given back.
-func (c *Checker) hasLeft(work *work, item *v1alpha1.ReviewItem, id grantID) bool {
-	leaves := func(action v1alpha1.Action) bool {
-		return action == v1alpha1.ActionDefer || action == v1alpha1.ActionReassign
-	}
-	if item != nil && (isFinal(item.Status.State) || (item.Status.State != v1alpha1.StateAdmitted || grantOf(item) != id) &&
-		slices.ContainsFunc(item.Status.Transitions, func(t v1alpha1.AppliedTransition) bool { return leaves(t.Action) })) {
+func (c *Checker) hasLeft(w *work, item *v1alpha1.ReviewItem, g *grant) bool {
+	if item != nil && isFinal(item.Status.State) || w.deletedFinal > g.made || w.left.follows(g.after) {
 		return true
 	}
-	if wasOrphan := item == nil || work.creations > 1; !wasOrphan {
+	if w.deleted == 0 {
 		return false
 	}
-	// With no item to say so, a transition or a newer revision does.
-	return work.ended != "" || slices.ContainsFunc(work.transitions, func(t *v1alpha1.ReviewTransition) bool {
-		return t.Status.State != "" && t.Spec.Action != v1alpha1.ActionOverride && t.Spec.Action != v1alpha1.ActionCarryOver
-	}) || len(c.newer(work)) > 0
+	// With no item to say so, a transition does, or a newer revision that has ended.
+	return w.ended != "" || slices.ContainsFunc(w.transitions, func(t *transition) bool {
+		if t.ends() {
+			return t.settled() // One that found the item superseded still ends its namesake.
+		}
+		return t.Status.State == v1alpha1.TransitionApplied && t.leaves() && t.follows(g.after)
+	}) || slices.ContainsFunc(c.newer(w), func(newer *work) bool { return newer.ended != "" })
 }
 
 // wasReviewed reports whether it, or a newer revision, has been completed.

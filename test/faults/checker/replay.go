@@ -45,9 +45,11 @@ var holds = []hold{
 	{reason: "QUEUE_FULL", follows: func(r *record) bool { return r.Slots >= r.QueueLimit }},
 	{reason: "REVIEW_BUDGET_EXHAUSTED", hasOtherCause: true, follows: func(r *record) bool { return free(r) < 0 }},
 	{reason: "CAPACITY_RESERVED", follows: func(r *record) bool { return free(r) < r.SetAside }},
-	{reason: "SUBMITTER_LIMIT", follows: func(r *record) bool {
-		return r.SubmitterLimit > 0 && r.SubmitterUsed+v1alpha1.Count(r.Cost) > v1alpha1.Count(r.SubmitterLimit)
-	}},
+	{reason: "SUBMITTER_LIMIT", follows: overSubmitterLimit},
+}
+
+func overSubmitterLimit(r *record) bool {
+	return r.SubmitterLimit > 0 && r.SubmitterUsed+v1alpha1.Count(r.Cost) > v1alpha1.Count(r.SubmitterLimit)
 }
 
 // free returns the units that are left once the item has its own.

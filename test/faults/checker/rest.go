@@ -14,10 +14,12 @@ import (
 func (c *Checker) Unrest(now time.Time) []Violation {
 	r := &rest{Checker: c, now: now, current: map[v1alpha1.Scope]*window{}, held: map[v1alpha1.Scope]v1alpha1.Count{}, live: map[line]string{}}
 	for _, w := range c.windows {
-		best := r.current[w.Spec.Scope]
-		if seconds(w.Spec.Start) <= now.Unix() && now.Unix() < seconds(w.Spec.End) && (best == nil || seconds(w.Spec.Start) > seconds(best.Spec.Start)) {
-			r.current[w.Spec.Scope] = w
+		if open := c.currentAt(w.Spec.Scope, now.Unix(), func(*window) bool { return true }); open.contains(now.Unix()) {
+			r.current[w.Spec.Scope] = open
 		}
+	}
+	for name := range c.snapshots.unanswered {
+		r.owe(name, "has not been evaluated")
 	}
 	for _, item := range c.items {
 		r.checkItem(item)
@@ -25,8 +27,8 @@ func (c *Checker) Unrest(now time.Time) []Violation {
 	for _, w := range c.windows {
 		r.checkWindow(w)
 	}
-	for id, work := range c.works {
-		r.checkTransitions(id, work)
+	for _, t := range c.transitions {
+		r.checkTransition(t)
 	}
 	r.checkDelivery()
 	return r.owed
@@ -57,8 +59,8 @@ func (r *rest) checkWindow(w *window) {
 	if w.Status.ObservedGeneration != w.Generation {
 		r.owe(w.Name, "has not been evaluated")
 	}
-	if w == current && w.Status.Held != r.held[w.Spec.Scope] {
-		r.owe(w.Name, "says that %d are held, and %d are", w.Status.Held, r.held[w.Spec.Scope])
+	if w == current {
+		r.checkCurrent(w)
 	}
 	for _, reservation := range w.Status.Reservations {
 		item := r.itemOf(reservation)
@@ -68,11 +70,28 @@ func (r *rest) checkWindow(w *window) {
 		case reservation.Orphan != (item == nil):
 			r.owe(reservation.Item, "is wrongly shown with orphan: %t", reservation.Orphan)
 		case item == nil:
-			if r.work(reservation.Item, reservation.Revision).first(v1alpha1.ActionComplete, v1alpha1.ActionCancel) != nil {
+			if r.work(reservation.Item, reservation.Revision).find(func(t *transition) bool { return t.ends() && r.transitions[t.Name] == t }) != nil {
 				r.owe(reservation.Item, "has ended and is still an orphan in %s", w.Name)
 			}
 		case item.Status.State != v1alpha1.StateAdmitted || grantOf(item) != w.idOf(reservation):
 			r.owe(item.Name, "is reserved in %s and says %s", w.Name, item.Status.State)
+		}
+	}
+}
+
+func (r *rest) checkCurrent(w *window) {
+	if w.Status.Held != r.held[w.Spec.Scope] {
+		r.owe(w.Name, "says that %d are held, and %d are", w.Status.Held, r.held[w.Spec.Scope])
+	}
+	if !w.takesAdditions() || len(r.unsealed(w)) > 0 {
+		r.owe(w.Name, "has not taken over")
+	}
+	if basis := r.basis(w); w.Status.Capacity != basis.Capacity {
+		r.owe(w.Name, "says that its capacity is %d, and that is %d", w.Status.Capacity, basis.Capacity)
+	}
+	if w.Status.SavedFor != "" {
+		if err := r.checkSaving(w); err != nil {
+			r.owe(w.Name, "saves its free units for %s, which %v", w.Status.SavedFor, err)
 		}
 	}
 }
@@ -92,7 +111,7 @@ func (r *rest) checkItem(item *v1alpha1.ReviewItem) {
 		}
 		r.live[id] = item.Name
 	}
-	scope, deferred, overridden := r.standing(work, r.origin(work, status.Scope))
+	scope, deferred, overridden := r.standing(item)
 	if scope != status.Scope {
 		r.owe(item.Name, "is in %s and belongs in %s", status.Scope, scope)
 	}
@@ -127,9 +146,8 @@ func (r *rest) hasRival(item *v1alpha1.ReviewItem) bool {
 // origin returns the scope that work was submitted to, or else the one that it is
 // in if it can have followed an older revision there.
 func (r *rest) origin(w *work, in v1alpha1.Scope) v1alpha1.Scope {
-	family := r.subjects[subjectID{w.spec.Submitter, w.spec.Subject}]
-	for _, older := range family[:max(slices.Index(family, w), 0)] {
-		if slices.ContainsFunc(older.transitions, func(t *v1alpha1.ReviewTransition) bool { return t.Spec.ToScope == in }) {
+	for _, older := range r.family(w) {
+		if slices.Contains(r.newer(older), w) && slices.ContainsFunc(older.transitions, func(t *transition) bool { return t.Spec.ToScope == in }) {
 			return in
 		}
 	}
@@ -138,12 +156,12 @@ func (r *rest) origin(w *work, in v1alpha1.Scope) v1alpha1.Scope {
 
 // standing folds the transitions of unfinished work: the last Reassign gives the
 // scope, and the last Defer or Override since then rules.
-func (r *rest) standing(w *work, origin v1alpha1.Scope) (scope v1alpha1.Scope, deferred, overridden bool) {
-	scope = origin
-	for _, t := range slices.SortedStableFunc(slices.Values(w.transitions), func(a, b *v1alpha1.ReviewTransition) int {
-		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
-	}) {
+func (r *rest) standing(item *v1alpha1.ReviewItem) (scope v1alpha1.Scope, deferred, overridden bool) {
+	w := r.workOf(item)
+	scope = r.origin(w, item.Status.Scope)
+	for _, t := range slices.SortedStableFunc(slices.Values(w.transitions), (*transition).compare) {
 		switch action := t.Spec.Action; {
+		case t.Status.Reason == "ALREADY_FINISHED" && !shows(item, t): // It was for a superseded namesake.
 		case action == v1alpha1.ActionReassign && t.Spec.ToScope != scope:
 			scope, deferred, overridden = t.Spec.ToScope, false, false
 		case action == v1alpha1.ActionDefer:
@@ -155,40 +173,10 @@ func (r *rest) standing(w *work, origin v1alpha1.Scope) (scope v1alpha1.Scope, d
 	return scope, deferred, overridden
 }
 
-// checkHold decides a held item again from the present state.
-func (r *rest) checkHold(item *v1alpha1.ReviewItem, w *window, deferred, overridden bool) error {
-	reason, work := item.Status.Reason, r.workOf(item)
-	ledger, replacedCost := slices.Clone(w.Status.Reservations), v1alpha1.Cost(0)
-	if i := slices.IndexFunc(ledger, func(x v1alpha1.Reservation) bool { return slices.Contains(r.newer(r.work(x.Item, x.Revision)), work) }); i >= 0 {
-		replacedCost, ledger = ledger[i].Cost, slices.Concat(ledger[:i], ledger[i+1:])
-	}
-	facts := r.figures(w, ledger, &item.Spec)
-	facts.Basis = basisOf(w.ReviewWindow, r.snapshots.latest(v1alpha1.Name(w.Name)), v1alpha1.NewTime(r.now))
-	facts.Decision, facts.LedgerVersion, facts.ReplacedCost = v1alpha1.DecisionHold, w.Status.LedgerVersion, replacedCost
-
-	applies, known := map[v1alpha1.Reason]bool{
-		"LEDGER_LOST":             false,
-		"WINDOW_CLOSED":           false,
-		"SCOPE_MISMATCH":          facts.Snapshot == "",
-		"UNRESOLVED_PREDECESSOR":  len(r.predecessors(w)) > 0,
-		"UNKNOWN_CLASS":           classHold(w, &item.Spec) == reason,
-		"CLASS_NOT_ALLOWED":       classHold(w, &item.Spec) == reason,
-		"DEFERRED":                deferred,
-		"REVIEW_BUDGET_EXHAUSTED": free(&facts) < 0 || w.Status.SavedFor != "",
-	}[reason]
-	observed := w.Spec.Mode == v1alpha1.ModeObserve
-	if known && !applies || facts.Slots < maxReservations && (overridden || observed && reason != "DEFERRED") {
-		return fmt.Errorf("is held for %s, which does not apply", reason)
-	}
-	return firstHoldIs(&facts, reason, observed || costsNoMore(&facts))
-}
-
-func (r *rest) checkTransitions(id workID, w *work) {
-	item := r.itemOf(v1alpha1.Reservation{Item: id.item, Revision: id.revision})
-	for _, t := range w.transitions {
-		mayWait := item == nil || item.Status.State == v1alpha1.StateConflict
-		if t.Status.State == "" || !settled(t) && !mayWait || len(t.Status.Delivery.Undelivered()) > 0 {
-			r.owe(id.item, "has transition %s, which is %s or undelivered", t.Name, cmp.Or(t.Status.State, "unanswered"))
-		}
+func (r *rest) checkTransition(t *transition) {
+	item := r.itemOf(v1alpha1.Reservation{Item: string(t.Spec.Item), Revision: string(t.Spec.Revision)})
+	mayWait := item == nil || item.Status.State == v1alpha1.StateConflict
+	if t.Status.State == "" || !t.settled() && !mayWait || len(t.Status.Delivery.Undelivered()) > 0 {
+		r.owe(string(t.Spec.Item), "has transition %s, which is %s or undelivered", t.Name, cmp.Or(t.Status.State, "unanswered"))
 	}
 }

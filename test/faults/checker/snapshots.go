@@ -12,6 +12,8 @@ import (
 type snapshots struct {
 	byName map[string]*v1alpha1.CapacitySnapshot
 	eras   map[v1alpha1.Name][]era
+	// unanswered has those whose status is for an earlier generation.
+	unanswered map[string]bool
 }
 
 // An era lasts from one change of a window's snapshots to the next.
@@ -21,6 +23,9 @@ type era struct {
 }
 
 func (s *snapshots) observe(snapshot *v1alpha1.CapacitySnapshot, e history.Event) {
+	if delete(s.unanswered, snapshot.Name); !e.Deleted && snapshot.Status.ObservedGeneration != snapshot.Generation {
+		s.unanswered[snapshot.Name] = true
+	}
 	was := s.byName[snapshot.Name]
 	if was != nil && !e.Deleted && was.Generation == snapshot.Generation {
 		return

@@ -55,12 +55,12 @@ func (l *Log) Add(e Event) {
 	case *v1alpha1.ReviewItem:
 		kind, detail = "item", describeItem(o)
 	case *v1alpha1.ReviewTransition:
-		kind, detail = "transition", fmt.Sprintf("%s %s %s%s %s %s", o.Spec.Action, o.Spec.Item, o.Spec.ToScope, clock(o.Spec.Until), o.Status.State, o.Status.Reason)
+		kind, detail = "transition", fmt.Sprintf("%s %s %s%s %s %s", o.Spec.Action, o.Spec.Item, o.Spec.ToScope, clock(o.Spec.Until), o.Status.State, o.Status.Reason)+describeOutbox(o.Status.Delivery)
 	}
 	if e.Deleted {
 		detail = "deleted"
 	}
-	l.lines = append(l.lines, line{time.Now(), e.Revision, kind + " " + e.Object.GetName() + " " + detail})
+	l.lines = append(l.lines, line{e.Seen, e.Revision, kind + " " + e.Object.GetName() + " " + detail})
 }
 
 // describeWindow gives the reservations that came and went, not all of them.
@@ -116,6 +116,17 @@ func describeItem(item *v1alpha1.ReviewItem) string {
 	}
 	for _, t := range s.Transitions {
 		text += " " + t.Name
+	}
+	return text + describeOutbox(s.Delivery)
+}
+
+func describeOutbox(box *v1alpha1.Outbox) (text string) {
+	for _, e := range box.Undelivered() {
+		text += fmt.Sprintf(" [%s %.6s", e.Type, e.ID)
+		if e.Orphan != nil {
+			text += " of " + string(e.Orphan.Item) + " "
+		}
+		text += "]"
 	}
 	return text
 }

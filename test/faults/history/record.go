@@ -33,6 +33,8 @@ type Event struct {
 	// Object has only its name if it was deleted.
 	Object  metav1.Object
 	Deleted bool
+	// Seen is when it was read from etcd, which is after it was stored.
+	Seen time.Time
 }
 
 // Recorder follows one namespace.
@@ -138,7 +140,7 @@ func (r *Recorder) follow(ctx context.Context, next int64) int64 {
 
 func (r *Recorder) deliver(c change) error {
 	resource, name, _ := strings.Cut(strings.TrimPrefix(string(c.KV.Key), prefix), "/"+r.namespace+"/")
-	event := Event{Revision: c.KV.Revision, Deleted: c.Type == "DELETE"}
+	event := Event{Revision: c.KV.Revision, Deleted: c.Type == "DELETE", Seen: time.Now()}
 	switch resource {
 	case "reviewwindows":
 		event.Object = &v1alpha1.ReviewWindow{}

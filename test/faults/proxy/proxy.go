@@ -76,6 +76,8 @@ type Request struct {
 	Write bool
 	// Cache is true for the lists and watches that fill a cache, and false for a live read.
 	Cache bool
+	// Body is what a write sends.
+	Body []byte
 }
 
 func parse(r *http.Request) (request Request, ours bool) {
@@ -104,11 +106,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
+	var err error
+	if request.Body, err = io.ReadAll(r.Body); err != nil {
 		panic(http.ErrAbortHandler)
 	}
-	response := p.faultFor(request)(func() Response { return p.send(r, body, request) })
+	response := p.faultFor(request)(func() Response { return p.send(r, request) })
 	if response == nil {
 		panic(http.ErrAbortHandler)
 	}
@@ -118,11 +120,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // send goes on after the operator has died, as a request on the wire would.
-func (p *Proxy) send(r *http.Request, body []byte, request Request) Response {
+func (p *Proxy) send(r *http.Request, request Request) Response {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	r = r.Clone(ctx)
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Body = io.NopCloser(bytes.NewReader(request.Body))
 	response := httptest.NewRecorder()
 	p.forward.ServeHTTP(response, r)
 

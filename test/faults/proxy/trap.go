@@ -1,9 +1,11 @@
 package proxy
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -49,6 +51,13 @@ func (p *Proxy) Disarm(trap *Trap) (sprung bool) {
 // Writes matches the writes of one resource.
 func Writes(resource string) func(Request) bool {
 	return func(r Request) bool { return r.Write && r.Resource == resource }
+}
+
+// Reserves matches the writes of a window that name an item.
+func Reserves(window, item string) func(Request) bool {
+	return func(r Request) bool {
+		return r.Write && r.Resource == "reviewwindows" && r.Name == window && bytes.Contains(r.Body, []byte(strconv.Quote(item)))
+	}
 }
 
 // Refuse answers with an error of the API server's, which never sees the request.
