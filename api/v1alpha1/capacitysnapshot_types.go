@@ -32,12 +32,20 @@ type CapacitySnapshotSpec struct {
 }
 
 // CapacitySnapshotStatus says whether a snapshot is in use, and if not, why.
+//
+// +structType=atomic
 type CapacitySnapshotStatus struct {
 	Evaluation `json:",inline"`
 
 	// reason is IN_USE, or why the snapshot is not.
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
+
+	// fence is a counter that the operator raises before it admits work in a
+	// namespace with many snapshots. Once its watch shows that write, it has
+	// seen every earlier change to a snapshot.
+	// +optional
+	Fence Count `json:"fence,omitempty"`
 }
 
 // CapacitySnapshot is an owner's observation of the total capacity of one

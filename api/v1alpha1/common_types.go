@@ -112,7 +112,7 @@ type Evaluation struct {
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=8
-	// +kubebuilder:validation:items:XValidation:rule="self.lastTransitionTime > timestamp(0)",message="lastTransitionTime must be an RFC 3339 time"
+	// +kubebuilder:validation:XValidation:rule="self.all(c, c.lastTransitionTime > timestamp(0))",message="lastTransitionTime must be an RFC 3339 time"
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 

@@ -8,6 +8,8 @@ const (
 )
 
 // ReviewWindowStatus is a window's ledger, and a summary of its scope's line.
+//
+// +structType=atomic
 type ReviewWindowStatus struct {
 	Evaluation `json:",inline"`
 

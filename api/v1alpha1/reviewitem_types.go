@@ -19,6 +19,7 @@ const (
 
 // ReviewItemSpec is one request for review.
 //
+// +structType=atomic
 // +kubebuilder:validation:XValidation:rule="has(self.cost) || has(self.class)",message="cost, class or both are required",fieldPath=".cost",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable; submit a change as a new item with the same subject"
 type ReviewItemSpec struct {
@@ -73,6 +74,8 @@ type Content struct {
 }
 
 // ReviewItemStatus is what was decided about an item.
+//
+// +structType=atomic
 type ReviewItemStatus struct {
 	Evaluation `json:",inline"`
 

@@ -85,6 +85,8 @@ type ReviewTransitionSpec struct {
 }
 
 // ReviewTransitionStatus says whether a transition took effect, or why not.
+//
+// +structType=atomic
 type ReviewTransitionStatus struct {
 	Evaluation `json:",inline"`
 

@@ -23,7 +23,7 @@ type operation struct {
 // ReplaceStatus makes status the whole status of obj, a reviewbudget object, on
 // condition that it is still at its resourceVersion, and gives obj the new one.
 // It sends no spec and asks for only the metadata back, which spares both sides
-// the coding of a large ledger.
+// the coding of a large ledger, and spares the server a search for misspelt fields.
 func ReplaceStatus(ctx context.Context, c client.Client, obj client.Object, status any) error {
 	patch, err := json.Marshal([]operation{
 		{"replace", "/metadata/resourceVersion", obj.GetResourceVersion()},
@@ -34,7 +34,7 @@ func ReplaceStatus(ctx context.Context, c client.Client, obj client.Object, stat
 	}
 	reply := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: obj.GetNamespace(), Name: obj.GetName()}}
 	reply.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(Kind(obj)))
-	if err := c.Status().Patch(ctx, reply, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+	if err := c.Status().Patch(ctx, reply, client.RawPatch(types.JSONPatchType, patch), client.FieldValidation(metav1.FieldValidationIgnore)); err != nil {
 		return fmt.Errorf("writing the status of %s %s: %w", Kind(obj), obj.GetName(), err)
 	}
 	obj.SetResourceVersion(reply.ResourceVersion)

@@ -37,5 +37,5 @@ func SnapshotStatus(r admission.SnapshotReport, now time.Time) v1alpha1.Capacity
 	e := Evaluate(obj.Status.Evaluation, obj.Generation, now)
 	e.Set(v1alpha1.ConditionInUse, admission.Finding{True: r.Reason == admission.InUse, Reason: r.Reason, Message: r.Message})
 	e.Conclude(evaluated, false)
-	return v1alpha1.CapacitySnapshotStatus{Evaluation: e.Evaluation, Reason: v1alpha1.Reason(r.Reason)}
+	return v1alpha1.CapacitySnapshotStatus{Evaluation: e.Evaluation, Reason: v1alpha1.Reason(r.Reason), Fence: obj.Status.Fence}
 }

@@ -186,14 +186,23 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
+              fence:
+                description: |-
+                  fence is a counter that the operator raises before it admits work in a
+                  namespace with many snapshots. Once its watch shows that write, it has
+                  seen every earlier change to a snapshot.
+                format: int64
+                maximum: 999999999999
+                minimum: 0
+                type: integer
               observedGeneration:
                 default: -1
                 description: |-
@@ -207,6 +216,7 @@ spec:
                 maxLength: 23
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
@@ -355,6 +365,7 @@ spec:
             - revision
             - scope
             type: object
+            x-kubernetes-map-type: atomic
             x-kubernetes-validations:
             - fieldPath: .cost
               message: cost, class or both are required
@@ -423,14 +434,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               delivery:
                 description: delivery is what receivers are owed. It is unset if none
                   ever was.
@@ -1236,6 +1247,7 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
@@ -1695,14 +1707,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               nextStart:
                 description: nextStart is when it starts.
                 format: date-time
@@ -1965,14 +1977,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               delivery:
                 description: delivery is the event that tells the receiver, if this
                   ended an orphan.
@@ -2500,6 +2512,7 @@ spec:
                 - REFUSED
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
@@ -2996,14 +3009,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               consumed:
                 description: 'consumed is the units of work completed under `completedWork:
                   Consume`.'
@@ -3310,6 +3323,7 @@ spec:
                 minimum: 0
                 type: integer
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object
@@ -3727,14 +3741,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               job:
                 description: job is the name of the Job that runs, or ran, the spec.
                 maxLength: 63

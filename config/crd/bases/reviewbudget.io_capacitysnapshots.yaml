@@ -181,14 +181,23 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
+              fence:
+                description: |-
+                  fence is a counter that the operator raises before it admits work in a
+                  namespace with many snapshots. Once its watch shows that write, it has
+                  seen every earlier change to a snapshot.
+                format: int64
+                maximum: 999999999999
+                minimum: 0
+                type: integer
               observedGeneration:
                 default: -1
                 description: |-
@@ -202,6 +211,7 @@ spec:
                 maxLength: 23
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -130,6 +130,7 @@ spec:
             - revision
             - scope
             type: object
+            x-kubernetes-map-type: atomic
             x-kubernetes-validations:
             - fieldPath: .cost
               message: cost, class or both are required
@@ -198,14 +199,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               delivery:
                 description: delivery is what receivers are owed. It is unset if none
                   ever was.
@@ -1011,6 +1012,7 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

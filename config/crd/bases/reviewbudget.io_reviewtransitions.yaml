@@ -209,14 +209,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               delivery:
                 description: delivery is the event that tells the receiver, if this
                   ended an orphan.
@@ -744,6 +744,7 @@ spec:
                 - REFUSED
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -477,14 +477,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               consumed:
                 description: 'consumed is the units of work completed under `completedWork:
                   Consume`.'
@@ -791,6 +791,7 @@ spec:
                 minimum: 0
                 type: integer
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

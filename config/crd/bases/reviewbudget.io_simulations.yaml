@@ -393,14 +393,14 @@ spec:
                   - status
                   - type
                   type: object
-                  x-kubernetes-validations:
-                  - message: lastTransitionTime must be an RFC 3339 time
-                    rule: self.lastTransitionTime > timestamp(0)
                 maxItems: 8
                 type: array
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: lastTransitionTime must be an RFC 3339 time
+                  rule: self.all(c, c.lastTransitionTime > timestamp(0))
               job:
                 description: job is the name of the Job that runs, or ran, the spec.
                 maxLength: 63
