@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
@@ -30,47 +33,57 @@ func (c *cycle) confirm(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.confirmTransitions(ctx); err != nil {
-		return err
-	}
 	if confirm.SnapshotsOf != "" {
 		return c.confirmSnapshots(ctx, confirm.SnapshotsOf)
 	}
 	return nil
 }
 
+// confirmWindows also finds a window of the scope that the mirror does not have.
 func (c *cycle) confirmWindows(ctx context.Context) error {
-	planned := map[string]client.Object{}
+	live, err := c.shared.windows.since(c.since, c.scopes.tick, func() (census, error) { return c.takeCensus(ctx, "ReviewWindow") })
+	if err != nil {
+		return err
+	}
+	var changed []client.Object
 	for _, w := range c.scope.Windows {
-		planned[w.Name] = translate.WindowObject(w)
-	}
-	return c.confirmList(ctx, planned, &v1alpha1.ReviewWindowList{}, client.MatchingFields{v1alpha1.FieldSpecScope: c.key.Name})
-}
-
-// confirmTransitions keeps finished work finished when it is created again. Its
-// end may have been another operator's work, and not be in this one's cache yet.
-func (c *cycle) confirmTransitions(ctx context.Context) error {
-	again := slices.DeleteFunc(slices.Clone(c.plan.Admissions), func(tell admission.Tell) bool {
-		return !c.mirror.WasDeleted(client.ObjectKey{Namespace: c.key.Namespace, Name: tell.Item.Name})
-	})
-	return each(ctx, urgentWriters, again, func(ctx context.Context, tell admission.Tell) error {
-		planned := map[string]client.Object{}
-		for _, t := range c.scope.Transitions[tell.Item.Name] {
-			planned[t.Name] = translate.TransitionObject(t)
-		}
-		return c.confirmList(ctx, planned, &v1alpha1.ReviewTransitionList{}, client.MatchingFields{v1alpha1.FieldSpecItem: tell.Item.Name})
-	})
-}
-
-// confirmSnapshots makes a capacity cut apply to every item created after it.
-func (c *cycle) confirmSnapshots(ctx context.Context, window string) error {
-	planned := map[string]client.Object{}
-	for _, s := range c.scope.Snapshots {
-		if s.Window == window {
-			planned[s.Name] = translate.SnapshotObject(s)
+		if obj := translate.WindowObject(w); live[w.Name].version != obj.ResourceVersion {
+			changed = append(changed, obj)
 		}
 	}
-	return c.confirmList(ctx, planned, &v1alpha1.CapacitySnapshotList{}, client.MatchingFields{v1alpha1.FieldSpecWindow: window})
+	changed = append(changed, c.unknown(live, &v1alpha1.ReviewWindow{})...)
+	if err := c.rereadAll(ctx, changed); err != nil {
+		return err
+	}
+	var windows []*admission.Window
+	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { windows = n.Windows(c.key.Name) })
+	if !slices.EqualFunc(windows, c.scope.Windows, func(now, planned *admission.Window) bool {
+		return translate.WindowObject(now).ResourceVersion == live[planned.Name].version &&
+			translate.WindowObject(planned).ResourceVersion == live[planned.Name].version
+	}) {
+		return errStale
+	}
+	return nil
+}
+
+// dispel keeps finished work finished when it is created again. Its end may have
+// been another operator's work, and not be in this one's cache yet.
+func (c *cycle) dispel(ctx context.Context, doubt mirror.Doubt) error {
+	if doubt.Item != "" {
+		return c.mirror.Dispel(doubt, func() error {
+			return c.retryIfStale(c.confirmList(ctx, nil, &v1alpha1.ReviewTransitionList{}, client.MatchingFields{v1alpha1.FieldSpecItem: doubt.Item}))
+		})
+	}
+	// The namespace's scopes take turns, so that one census serves them all.
+	c.shared.dispelling.Lock()
+	defer c.shared.dispelling.Unlock()
+	return c.mirror.Dispel(doubt, func() error {
+		live, err := c.takeCensus(ctx, "ReviewTransition")
+		if err != nil {
+			return err
+		}
+		return c.rereadAll(ctx, c.unknown(live, &v1alpha1.ReviewTransition{}))
+	})
 }
 
 func (c *cycle) confirmList(ctx context.Context, planned map[string]client.Object, list client.ObjectList, fields client.MatchingFields) error {
@@ -129,5 +142,12 @@ func (c *cycle) reread(ctx context.Context, was, live client.Object) error {
 	default:
 		c.mirror.Learn(c.key, live)
 	}
+	c.scopes.touch(c.state)
 	return nil
+}
+
+func (c *cycle) rereadAll(ctx context.Context, objects []client.Object) error {
+	return each(ctx, urgentWriters, objects, func(ctx context.Context, was client.Object) error {
+		return c.reread(ctx, was, reflect.New(reflect.TypeOf(was).Elem()).Interface().(client.Object))
+	})
 }

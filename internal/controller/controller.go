@@ -41,6 +41,7 @@ type Options struct {
 type reconciler struct {
 	Options
 	mirror *mirror.Mirror
+	cache  client.Reader
 	live   client.Reader
 	writer client.Client
 	events events.EventRecorder
@@ -48,7 +49,7 @@ type reconciler struct {
 }
 
 // Setup adds the scope reconciler to a manager.
-func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
+func Setup(ctx context.Context, mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
 	if options.Clock == nil {
 		options.Clock = clock.RealClock{}
 	}
@@ -58,10 +59,14 @@ func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
 	r := &reconciler{
 		Options: options,
 		mirror:  m,
+		cache:   mgr.GetCache(),
 		live:    mgr.GetAPIReader(),
 		writer:  client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
 		events:  mgr.GetEventRecorder("reviewbudget"),
 		scopes:  newScopes(options.Clock),
+	}
+	if err := indexSnapshots(ctx, mgr.GetFieldIndexer()); err != nil {
+		return err
 	}
 	changes := source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		r.scopes.queue = queue
@@ -82,7 +87,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := r.mirror.WaitForSync(ctx); err != nil {
 		return reconcile.Result{}, err
 	}
-	c := &cycle{reconciler: r, key: request.NamespacedName, state: r.scopes.begin(request.NamespacedName)}
+	c := &cycle{reconciler: r, key: request.NamespacedName}
+	c.state, c.shared = r.scopes.begin(c.key)
+	defer r.scopes.touch(c.state)
 	if err := c.run(ctx); err != nil {
 		return reconcile.Result{}, err
 	}

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,18 +28,22 @@ var errStale = errors.New("read a stale version")
 // arrives while it writes is the next cycle's batch.
 type cycle struct {
 	*reconciler
-	key   mirror.Key
-	state *scopeState
+	key    mirror.Key
+	state  *scopeState
+	shared *namespaceState
 
 	now   time.Time
 	scope *admission.Scope
 	plan  *admission.Plan
+	since int64 // no change in scope has a later tick
 	again atomic.Bool
 }
 
 func (c *cycle) run(ctx context.Context) error {
 	// 1. Read and decide. After a write of unknown outcome, read live.
-	c.decide()
+	if err := c.decide(ctx); err != nil {
+		return c.retryIfStale(err)
+	}
 	if c.state.unsure {
 		if err := c.confirmWindows(ctx); err != nil {
 			return c.retryIfStale(err)
@@ -53,7 +58,9 @@ func (c *cycle) run(ctx context.Context) error {
 		endErr = errors.Join(
 			each(ctx, urgentWriters, c.plan.Ends, c.tell),
 			each(ctx, urgentWriters, c.plan.OrphanEnds, c.answer))
-		c.decide()
+		if err := c.decide(ctx); err != nil {
+			return errors.Join(endErr, c.retryIfStale(err))
+		}
 	}
 	if c.plan.Again || c.hasEnds() {
 		c.again.Store(true)
@@ -69,10 +76,14 @@ func (c *cycle) run(ctx context.Context) error {
 	return errors.Join(endErr, admitErr, c.inform(ctx))
 }
 
-func (c *cycle) decide() {
-	c.scope = c.mirror.Gather(c.key)
-	c.now = c.Clock.Now()
-	c.plan = admission.Decide(c.scope, c.now.Unix())
+func (c *cycle) decide(ctx context.Context) error {
+	scope, doubts := c.mirror.Gather(c.key)
+	if len(doubts) > 0 {
+		return cmp.Or(each(ctx, urgentWriters, doubts, c.dispel), errStale)
+	}
+	c.scope, c.since, c.now = scope, c.state.touched.Load(), c.Clock.Now()
+	c.plan = admission.Decide(scope, c.now.Unix())
+	return nil
 }
 
 func (c *cycle) hasEnds() bool { return len(c.plan.Ends)+len(c.plan.OrphanEnds) > 0 }
@@ -113,9 +124,9 @@ func (c *cycle) inform(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// writeHolds tells new items first, and stops early if the scope is woken. Even
-// then it does as much work as the window write that follows, or a stream of
-// arrivals would spend all its time on that.
+// writeHolds tells new items first, and stops early if the scope is woken or
+// another is waiting. Even then it does as much work as the window write that
+// follows, or a stream of arrivals would spend all its time on that.
 func (c *cycle) writeHolds(ctx context.Context) error {
 	holds := c.plan.Holds
 	slices.SortStableFunc(holds, func(a, b admission.Tell) int {
@@ -126,14 +137,12 @@ func (c *cycle) writeHolds(ctx context.Context) error {
 		atLeast = len(current.Ledger.Reservations) / 10
 	}
 	var err error
-	for chunk := range slices.Chunk(holds, idleChunk) {
-		chunkErr := each(ctx, idleWriters, chunk, c.tell)
-		if err == nil {
-			err = chunkErr
-		}
-		if atLeast -= len(chunk); atLeast <= 0 && c.state.woken.Load() || ctx.Err() != nil {
+	for done := 0; done < len(holds) && ctx.Err() == nil; done += idleChunk {
+		if done > atLeast && (c.state.woken.Load() || c.scopes.waiting()) {
+			c.again.Store(true)
 			break
 		}
+		err = cmp.Or(err, each(ctx, idleWriters, holds[done:min(done+idleChunk, len(holds))], c.tell))
 	}
 	return err
 }

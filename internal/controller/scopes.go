@@ -20,19 +20,55 @@ type scopes struct {
 	alarms alarm.Alarms
 	queue  workqueue.TypedInterface[reconcile.Request]
 
-	mu     sync.Mutex
-	states map[mirror.Key]*scopeState
+	mu         sync.Mutex
+	states     map[mirror.Key]*scopeState
+	namespaces map[string]*namespaceState
+	// ticks puts the changes of scopes and the starts of live reads in one order.
+	ticks int64
 }
 
 type scopeState struct {
 	// woken is true if something has changed since the cycle began.
 	woken atomic.Bool
+	// touched is the tick of its last change, or of the end of its last cycle.
+	touched atomic.Int64
 	// unsure is true from a failed ledger write until the windows are read live.
 	unsure bool
 }
 
+// namespaceState is what a namespace's scopes share.
+type namespaceState struct {
+	scopes     int
+	fence      latest[string]
+	windows    latest[census]
+	dispelling sync.Mutex
+}
+
+// latest is the last answer to a request that any scope of a namespace can use.
+// Under load most scopes find one that was asked for while they were waiting.
+type latest[T any] struct {
+	mu     sync.Mutex
+	asked  int64 // a tick
+	answer T
+}
+
+// since returns an answer that was asked for after a tick.
+func (l *latest[T]) since(tick int64, next func() int64, ask func() (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.asked <= tick {
+		asked := next()
+		answer, err := ask()
+		if err != nil {
+			return answer, err
+		}
+		l.asked, l.answer = asked, answer
+	}
+	return l.answer, nil
+}
+
 func newScopes(clock clock.WithDelayedExecution) *scopes {
-	s := &scopes{states: map[mirror.Key]*scopeState{}}
+	s := &scopes{states: map[mirror.Key]*scopeState{}, namespaces: map[string]*namespaceState{}}
 	s.alarms.Clock, s.alarms.Ring = clock, func(request reconcile.Request) { s.wake(request.NamespacedName) }
 	return s
 }
@@ -41,20 +77,46 @@ func newScopes(clock clock.WithDelayedExecution) *scopes {
 func (s *scopes) wake(key mirror.Key) {
 	s.mu.Lock()
 	if state := s.states[key]; state != nil {
+		s.ticks++
+		state.touched.Store(s.ticks)
 		state.woken.Store(true)
 	}
 	s.mu.Unlock()
 	s.queue.Add(reconcile.Request{NamespacedName: key})
 }
 
-func (s *scopes) begin(key mirror.Key) *scopeState {
+// touch notes a change that needs no cycle of its own.
+func (s *scopes) touch(state *scopeState) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.ticks++
+	state.touched.Store(s.ticks)
+}
+
+// tick returns a tick that is later than every change so far.
+func (s *scopes) tick() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ticks++
+	return s.ticks
+}
+
+// waiting reports whether any scope is waiting for a worker.
+func (s *scopes) waiting() bool { return s.queue.Len() > 0 }
+
+func (s *scopes) begin(key mirror.Key) (*scopeState, *namespaceState) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.namespaces[key.Namespace] == nil {
+		s.namespaces[key.Namespace] = &namespaceState{}
+	}
 	if s.states[key] == nil {
 		s.states[key] = &scopeState{}
+		s.states[key].touched.Store(s.ticks)
+		s.namespaces[key.Namespace].scopes++
 	}
 	s.states[key].woken.Store(false)
-	return s.states[key]
+	return s.states[key], s.namespaces[key.Namespace]
 }
 
 // setAlarm wakes a scope at a time in seconds, or with 0 never.
@@ -70,4 +132,7 @@ func (s *scopes) forget(key mirror.Key) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.states, key)
+	if s.namespaces[key.Namespace].scopes--; s.namespaces[key.Namespace].scopes == 0 {
+		delete(s.namespaces, key.Namespace)
+	}
 }

@@ -85,7 +85,7 @@ func startOperator(intercept interceptor) *operator {
 	ctx, cancel := context.WithCancel(context.Background())
 	m, err := mirror.New(ctx, mgr.GetCache())
 	Expect(err).NotTo(HaveOccurred())
-	Expect(controller.Setup(mgr, m, controller.Options{Clock: clock})).To(Succeed())
+	Expect(controller.Setup(ctx, mgr, m, controller.Options{Clock: clock})).To(Succeed())
 	stopped := make(chan error, 1)
 	go func() { stopped <- mgr.Start(ctx) }()
 	o.stop = sync.OnceFunc(func() {

@@ -161,6 +161,16 @@ func (n *Inventory) Reservations(item string) []admission.Located {
 	return slices.Clone(n.reservations[item])
 }
 
+// HasEnd reports whether a Complete or Cancel names a revision of an item.
+func (n *Inventory) HasEnd(ref admission.Ref) bool {
+	return slices.ContainsFunc(n.transitionsByItem[ref.Item], func(t *admission.Transition) bool {
+		return t.Ref == ref && (t.Action == admission.Complete || t.Action == admission.Cancel)
+	})
+}
+
+// SnapshotCount returns how many snapshots there are, of all scopes.
+func (n *Inventory) SnapshotCount() int { return len(n.snapshots) }
+
 // Waiting returns how many of a scope's items are held or not yet decided.
 func (n *Inventory) Waiting(scope string) int { return n.waiting[scope] }
 

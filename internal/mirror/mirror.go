@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	toolscache "k8s.io/client-go/tools/cache"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,18 +28,16 @@ import (
 // Key names a scope by its namespace and name.
 type Key = types.NamespacedName
 
-// rememberedDeletions bounds the memory that WasDeleted takes.
-const rememberedDeletions = 10_000
-
 // Mirror is safe for concurrent use.
 type Mirror struct {
 	handlers []toolscache.ResourceEventHandlerRegistration
-	// deleted has the namespace and name of the items that were deleted last.
-	deleted *lru.Cache
 
 	mu         sync.RWMutex
 	namespaces map[string]*namespace
 	changed    func(Key)
+	doubts     doubts
+	// snapshotWatched is closed and replaced whenever the watch shows a snapshot.
+	snapshotWatched chan struct{}
 }
 
 type namespace struct {
@@ -60,7 +57,7 @@ func keyOf(obj client.Object) objectKey { return objectKey{reflect.TypeOf(obj), 
 
 // New returns a mirror that fills once the informers start.
 func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
-	m := &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}, deleted: lru.New(rememberedDeletions)}
+	m := empty()
 	handler := toolscache.ResourceEventHandlerFuncs{
 		AddFunc:    m.watchedChange,
 		UpdateFunc: func(_, obj any) { m.watchedChange(obj) },
@@ -80,6 +77,10 @@ func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
 		m.handlers = append(m.handlers, registration)
 	}
 	return m, nil
+}
+
+func empty() *Mirror {
+	return &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}, doubts: doubts{}, snapshotWatched: make(chan struct{})}
 }
 
 // Synced reports whether the first list of every kind is in the mirror.
@@ -122,28 +123,40 @@ func (m *Mirror) Read(namespace string, read func(*inventory.Inventory)) {
 	}
 }
 
-// Gather returns all that bears on a scope.
-func (m *Mirror) Gather(key Key) (scope *admission.Scope) {
-	m.Read(key.Namespace, func(n *inventory.Inventory) { scope = n.Gather(key.Name) })
-	return scope
+// Gather returns all that bears on a scope, and the doubts to dispel before it can be trusted.
+func (m *Mirror) Gather(key Key) (scope *admission.Scope, doubts []Doubt) {
+	m.Read(key.Namespace, func(n *inventory.Inventory) {
+		scope = n.Gather(key.Name)
+		doubts = m.doubts.about(key.Namespace, scope)
+	})
+	return scope, doubts
 }
 
-// WasDeleted reports whether an earlier item of this name is known to have been deleted.
-func (m *Mirror) WasDeleted(item types.NamespacedName) bool {
-	_, deleted := m.deleted.Get(item)
-	return deleted
-}
-
-func (m *Mirror) noteDeletion(obj client.Object) {
-	if _, isItem := obj.(*v1alpha1.ReviewItem); isItem {
-		m.deleted.Add(client.ObjectKeyFromObject(obj), nil)
+// AwaitSnapshot blocks until a namespace's watch of snapshots has reached a
+// version, or until ctx ends.
+func (m *Mirror) AwaitSnapshot(ctx context.Context, namespace, version string) error {
+	for {
+		m.mu.RLock()
+		n, next := m.namespaces[namespace], m.snapshotWatched
+		reached := n != nil && !newer(version, n.watched[reflect.TypeFor[*v1alpha1.CapacitySnapshot]()])
+		m.mu.RUnlock()
+		if reached {
+			return nil
+		}
+		select {
+		case <-next:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
 }
 
-// put also notes a namesake that gives way, whose deletion no watch has shown.
 func (m *Mirror) put(n *namespace, obj client.Object) (scopes []string) {
 	if known := n.Get(obj); known != nil && known.GetUID() != obj.GetUID() {
-		m.noteDeletion(obj)
+		m.doubts.noteDeletion(n.Inventory, obj) // which no watch has shown
+	}
+	if window, isWindow := obj.(*v1alpha1.ReviewWindow); isWindow {
+		m.doubts.noteLedger(n.Inventory, window)
 	}
 	return n.Put(obj)
 }
@@ -187,6 +200,10 @@ func (m *Mirror) watchedChange(event any) {
 	}
 	key, version, known := keyOf(obj), obj.GetResourceVersion(), n.Get(obj)
 	n.watched[key.kind] = version
+	if _, isSnapshot := obj.(*v1alpha1.CapacitySnapshot); isSnapshot {
+		close(m.snapshotWatched)
+		m.snapshotWatched = make(chan struct{})
+	}
 	if n.ahead[key] && newer(known.GetResourceVersion(), version) {
 		return
 	}
@@ -216,7 +233,7 @@ func (m *Mirror) watchedDeletion(event any) {
 
 func (m *Mirror) remove(n *namespace, obj client.Object, by *Key) {
 	delete(n.ahead, keyOf(obj))
-	m.noteDeletion(obj)
+	m.doubts.noteDeletion(n.Inventory, obj)
 	m.notify(obj.GetNamespace(), n.Remove(obj), by)
 	if n.Empty() {
 		delete(m.namespaces, obj.GetNamespace())

@@ -55,7 +55,8 @@ func TestTheMirrorKeepsTheNewestVersionWhateverOrderItHearsIn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			wakes := 0
-			m := &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) { wakes++ }}
+			m := empty()
+			m.Subscribe(func(Key) { wakes++ })
 			m.watchedChange(&v1alpha1.ReviewItem{ObjectMeta: metav1.ObjectMeta{Namespace: docs.Namespace, Name: "other"}})
 			m.watchedChange(snapshot("a", "5"))
 			wakes = 0
