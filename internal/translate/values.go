@@ -3,6 +3,7 @@ package translate
 import (
 	"strconv"
 	"time"
+	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -59,3 +60,7 @@ func pin(version *v1alpha1.Count) admission.Pin {
 	}
 	return admission.Pin{Set: true, Version: int64(*version)}
 }
+
+// shared returns a copy of text that other items have too. Every plan compares it
+// for every item of a line, and one copy stays in the processor's cache.
+func shared[T ~string](text T) T { return unique.Make(text).Value() }
