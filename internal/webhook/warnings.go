@@ -31,7 +31,7 @@ func (v *validator) warnOfWindow(_ context.Context, old, obj *v1alpha1.ReviewWin
 		return nil, nil
 	}
 	now, w := v.Clock.Now().Unix(), translate.Window(obj)
-	before := v.mirror.Gather(mirror.Key{Namespace: obj.Namespace, Name: w.Scope})
+	before, _ := v.mirror.Gather(mirror.Key{Namespace: obj.Namespace, Name: w.Scope})
 	after := *before
 	others := slices.DeleteFunc(slices.Clone(before.Windows), func(other *admission.Window) bool { return other.Name == w.Name })
 	after.Windows = append(slices.Clone(others), w)
