@@ -11,6 +11,7 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
@@ -27,8 +28,13 @@ import (
 // +kubebuilder:rbac:groups=reviewbudget.io,resources=reviewwindows,verbs=patch
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// concurrentScopes is how many scopes are reconciled at once.
-const concurrentScopes = 8
+const (
+	// concurrentScopes is how many scopes are reconciled at once.
+	concurrentScopes = 8
+	// concurrentWrites is shared by all scopes. More would only queue in a busy API
+	// server, whereas work that waits here joins a larger batch.
+	concurrentWrites = 16
+)
 
 // Options are the reconciler's optional parts.
 type Options struct {
@@ -44,6 +50,7 @@ type reconciler struct {
 	cache  client.Reader
 	live   client.Reader
 	writer client.Client
+	turns  *semaphore.Weighted
 	events events.EventRecorder
 	scopes *scopes
 }
@@ -62,6 +69,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, m *mirror.Mirror, options Opti
 		cache:   mgr.GetCache(),
 		live:    mgr.GetAPIReader(),
 		writer:  client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
+		turns:   semaphore.NewWeighted(concurrentWrites),
 		events:  mgr.GetEventRecorder("reviewbudget"),
 		scopes:  newScopes(options.Clock),
 	}

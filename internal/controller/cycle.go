@@ -15,7 +15,7 @@ import (
 const (
 	// urgentWriters write admissions and ends at once; idleWriters the rest, so
 	// that one scope's long line leaves the API server to the others.
-	urgentWriters = 16
+	urgentWriters = concurrentWrites
 	idleWriters   = 4
 	// idleChunk is how many holds are written between looks for more urgent work.
 	idleChunk = 16

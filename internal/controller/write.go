@@ -97,6 +97,10 @@ func (c *cycle) mark(ctx context.Context, was *v1alpha1.ReviewWindow) error {
 // writeStatus writes obj's status if obj is still at its version. If not, it
 // reads the object into live and asks for another cycle.
 func (c *cycle) writeStatus(ctx context.Context, obj client.Object, status any, live client.Object) (written bool, err error) {
+	if err := c.turns.Acquire(ctx, 1); err != nil {
+		return false, err
+	}
+	defer c.turns.Release(1)
 	switch err := kube.ReplaceStatus(ctx, c.writer, obj, status); {
 	case changedOrGone(err):
 		if apierrors.IsConflict(err) {

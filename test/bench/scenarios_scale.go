@@ -39,6 +39,7 @@ func scale(fullItems, fullScopes int) func(context.Context, *run) {
 		name, n := fmt.Sprint("scale-", fullScopes), r.size(fullItems)
 		_, c := flood(ctx, r, n, queuesFor(r, n, r.size(fullScopes)))
 		r.report(name, perSecond, float64(n)/c.seconds)
+		r.report(name+"-writes", writes, c.writes/float64(n))
 		r.report(name+"-memory", mebibytes, r.operator().peakMiB)
 
 		// One admission shows that the new process works. Its writes are not the cold start's, and
