@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"sync"
 	"testing"
 	"time"
@@ -35,6 +36,7 @@ func TestMain(m *testing.M) {
 		fmt.Println("skipped: run `make test-faults`")
 		return
 	}
+	debug.SetGCPercent(400) // The proxies make much garbage, on cores that the operators need.
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	gomega.SetDefaultEventuallyTimeout(patience)

@@ -38,9 +38,14 @@ type nemesis struct {
 
 func newNemesis(r *rig, receiver *receiver) *nemesis {
 	skewedClock.binary(r.t)
-	return &nemesis{rig: r, receiver: receiver, injected: map[string]int{}, expired: map[string]bool{}, operators: []*operator{
-		r.startOperator("op-a", product), r.newOperator("op-b", product), r.newOperator("op-c", product),
-	}}
+	n := &nemesis{rig: r, receiver: receiver, injected: map[string]int{}, expired: map[string]bool{}}
+	for _, name := range []string{"op-a", "op-b", "op-c"} {
+		o := r.newOperator(name, product)
+		o.env = []string{"GOGC=400"} // This run measures no memory.
+		n.operators = append(n.operators, o)
+	}
+	must(r.t, n.start(n.operators[0]))
+	return n
 }
 
 func (n *nemesis) count(kind, format string, args ...any) {

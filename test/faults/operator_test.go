@@ -23,6 +23,7 @@ type operator struct {
 	build build
 	skew  time.Duration
 	args  []string
+	env   []string
 
 	process *localcluster.Manager // nil while it is not running
 	webhook string
@@ -68,7 +69,7 @@ func (o *operator) start() (err error) {
 		o.rig.mu.Unlock()
 	}
 	o.process, err = o.rig.plane.StartManager(o.rig.t.Context(), localcluster.ManagerOptions{
-		Binary: b.binary(o.rig.t), Kubeconfig: o.path(".kubeconfig"), Log: o.path(".log"), Env: []string{"CLOCK_SKEW=" + o.skew.String()},
+		Binary: b.binary(o.rig.t), Kubeconfig: o.path(".kubeconfig"), Log: o.path(".log"), Env: append([]string{"CLOCK_SKEW=" + o.skew.String()}, o.env...),
 		Args: append([]string{
 			"--webhook-bind-address=" + o.webhook, "--watch-namespaces=" + o.rig.namespace, "--delivery-allow=127.0.0.1",
 		}, o.args...),

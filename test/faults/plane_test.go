@@ -63,7 +63,7 @@ func keepPorts(p *envtest.ControlPlane) (err error) {
 // recordPID wraps a program so that it leaves its process ID beside itself, which
 // envtest keeps private. It also trades memory for speed, and so for more operations.
 func recordPID(path *string) error {
-	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --help ] || echo $$ >\"$0.pid\"\nGOGC=400 exec %q \"$@\"\n", *path)
+	script := fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --help ] || echo $$ >\"$0.pid\"\nGOGC=1000 GOMEMLIMIT=1500MiB exec %q \"$@\"\n", *path)
 	*path += "-recorded"
 	return os.WriteFile(*path, []byte(script), 0o700)
 }

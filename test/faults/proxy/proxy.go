@@ -14,10 +14,13 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	metascheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 )
 
@@ -128,13 +131,15 @@ func (p *Proxy) send(r *http.Request, request Request) Response {
 	response := httptest.NewRecorder()
 	p.forward.ServeHTTP(response, r)
 
-	var written struct {
-		Metadata struct {
-			Revision int64 `json:"resourceVersion,string"`
+	if request.Write && response.Code == http.StatusOK {
+		// The answer is an object in JSON, or only its metadata in protobuf.
+		written := &metav1.PartialObjectMetadata{}
+		if json.Unmarshal(response.Body.Bytes(), written) != nil {
+			_, _, _ = metascheme.Codecs.UniversalDeserializer().Decode(response.Body.Bytes(), nil, written)
 		}
-	}
-	if request.Write && response.Code == http.StatusOK && json.Unmarshal(response.Body.Bytes(), &written) == nil {
-		p.wrote(written.Metadata.Revision)
+		if revision, err := strconv.ParseInt(written.ResourceVersion, 10, 64); err == nil {
+			p.wrote(revision)
+		}
 	}
 	return response
 }
