@@ -168,8 +168,10 @@ func (n *nemesis) disturbProcesses(ctx context.Context, r *rand.Rand) error {
 			round = append(round, n.scaleTo(1))
 		}
 		for _, i := range r.Perm(len(round)) {
-			if sleep(ctx, between(r, gap/2, gap)); ctx.Err() != nil {
+			select {
+			case <-ctx.Done():
 				return nil
+			case <-time.After(between(r, gap/2, gap)):
 			}
 			if err := round[i](ctx, r); err != nil {
 				return err

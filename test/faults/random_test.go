@@ -70,14 +70,14 @@ func runSeed(t *testing.T, seed uint64, wanted int) map[string]int {
 		heal()
 		stop()
 	}
-	group.Wait()
 	end := time.Now()
+	group.Wait()
 
 	if r.expectNoViolation(); !t.Failed() {
 		r.awaitRest()
 	}
 	if !t.Failed() {
-		t.Logf("at rest %s after the end of the faults", max(r.awaitSilence().Sub(end), 0).Round(time.Millisecond))
+		t.Logf("at rest %s after the end of the faults", r.awaitSilence().Sub(end).Round(time.Millisecond))
 		r.awaitRest()
 		r.expectNoViolation()
 	}

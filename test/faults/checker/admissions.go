@@ -21,11 +21,12 @@ func (c *Checker) checkAdditions(w write) {
 		return slices.Contains(w.removed, r) && w.replacer(r) == nil
 	})
 	for _, r := range w.added {
-		if c.grants[w.now.idOf(r)] != nil {
+		switch {
+		case c.grants[w.now.idOf(r)] != nil:
 			c.checkCarry(w, r)
-		} else if r.Receipt == nil || r.From != "" {
+		case r.Receipt == nil || r.From != "":
 			c.fail(WithinLimits, r.Item, "was added to %s without a decision", w.now.Name)
-		} else {
+		default:
 			var replaced *v1alpha1.Reservation
 			if i := slices.IndexFunc(ledger, func(old v1alpha1.Reservation) bool { return old.Item == string(r.Replaces) }); i >= 0 {
 				replaced = new(ledger[i])

@@ -256,3 +256,14 @@ func TestEventsAboutAnOrphan(t *testing.T) {
 		}},
 	})
 }
+
+func TestWhatIsStillToBeWritten(t *testing.T) {
+	testBorders(t, map[string]border{
+		"a snapshot's status": {"has not been evaluated", func(l *life, wrong bool) { l.snapshot.Generation = either[int64](wrong, 0, 1) }},
+		"a window's capacity": {"its capacity is", func(l *life, wrong bool) { l.released.Status.Capacity = either[v1alpha1.Units](wrong, 2, 1) }},
+		"a window's mark": {"has not taken over", func(l *life, wrong bool) {
+			l.opened.Annotations = either(wrong, l.opened.Annotations, nil)
+			l.until(l.snapshot)
+		}},
+	})
+}
