@@ -77,7 +77,10 @@ func (c *cycle) run(ctx context.Context) error {
 }
 
 func (c *cycle) decide(ctx context.Context) error {
-	scope, doubts := c.mirror.Gather(c.key)
+	scope, doubts, err := c.mirror.Gather(ctx, c.key)
+	if err != nil {
+		return err
+	}
 	if len(doubts) > 0 {
 		return cmp.Or(each(ctx, urgentWriters, doubts, c.dispel), errStale)
 	}

@@ -61,8 +61,7 @@ func TestTheMirrorDoubtsWorkThatHasGoneWithoutAKnownEnd(t *testing.T) {
 			m.watchedChange(ledger(1, "a"))
 			test.events(m)
 			m.watchedChange(item("a"))
-			_, doubts := m.Gather(docs)
-			NewWithT(t).Expect(doubts).To(Equal(test.want))
+			NewWithT(t).Expect(m.doubts.about(docs.Namespace, m.namespace(docs.Namespace).Gather(docs.Name))).To(Equal(test.want))
 		})
 	}
 }

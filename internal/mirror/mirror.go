@@ -19,7 +19,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
-	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/inventory"
 )
 
@@ -30,14 +29,17 @@ type Key = types.NamespacedName
 
 // Mirror is safe for concurrent use.
 type Mirror struct {
+	cache    client.Reader
 	handlers []toolscache.ResourceEventHandlerRegistration
 
 	mu         sync.RWMutex
 	namespaces map[string]*namespace
 	changed    func(Key)
 	doubts     doubts
-	// snapshotWatched is closed and replaced whenever the watch shows a snapshot.
-	snapshotWatched chan struct{}
+	// forgotten has the objects that are gone, although the informers still have them.
+	forgotten map[objectKey]bool
+	// event is closed and replaced at each event of a watch.
+	event chan struct{}
 }
 
 type namespace struct {
@@ -50,14 +52,17 @@ type namespace struct {
 
 type objectKey struct {
 	kind reflect.Type
-	name string
+	client.ObjectKey
 }
 
-func keyOf(obj client.Object) objectKey { return objectKey{reflect.TypeOf(obj), obj.GetName()} }
+func keyOf(obj client.Object) objectKey {
+	return objectKey{reflect.TypeOf(obj), client.ObjectKeyFromObject(obj)}
+}
 
 // New returns a mirror that fills once the informers start.
-func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
+func New(ctx context.Context, informers cache.Cache) (*Mirror, error) {
 	m := empty()
+	m.cache = informers
 	handler := toolscache.ResourceEventHandlerFuncs{
 		AddFunc:    m.watchedChange,
 		UpdateFunc: func(_, obj any) { m.watchedChange(obj) },
@@ -76,11 +81,11 @@ func New(ctx context.Context, informers cache.Informers) (*Mirror, error) {
 		}
 		m.handlers = append(m.handlers, registration)
 	}
-	return m, nil
+	return m, indexUnanswered(ctx, informers)
 }
 
 func empty() *Mirror {
-	return &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}, doubts: doubts{}, snapshotWatched: make(chan struct{})}
+	return &Mirror{namespaces: map[string]*namespace{}, changed: func(Key) {}, doubts: doubts{}, forgotten: map[objectKey]bool{}, event: make(chan struct{})}
 }
 
 // Synced reports whether the first list of every kind is in the mirror.
@@ -116,39 +121,15 @@ func (m *Mirror) Subscribe(changed func(Key)) {
 func (m *Mirror) Read(namespace string, read func(*inventory.Inventory)) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if n := m.namespaces[namespace]; n != nil {
-		read(n.Inventory)
-	} else {
-		read(inventory.New())
-	}
+	read(m.namespace(namespace).Inventory)
 }
 
-// Gather returns all that bears on a scope, and the doubts to dispel before it can be trusted.
-func (m *Mirror) Gather(key Key) (scope *admission.Scope, doubts []Doubt) {
-	m.Read(key.Namespace, func(n *inventory.Inventory) {
-		scope = n.Gather(key.Name)
-		doubts = m.doubts.about(key.Namespace, scope)
-	})
-	return scope, doubts
-}
-
-// AwaitSnapshot blocks until a namespace's watch of snapshots has reached a
-// version, or until ctx ends.
-func (m *Mirror) AwaitSnapshot(ctx context.Context, namespace, version string) error {
-	for {
-		m.mu.RLock()
-		n, next := m.namespaces[namespace], m.snapshotWatched
-		reached := n != nil && !newer(version, n.watched[reflect.TypeFor[*v1alpha1.CapacitySnapshot]()])
-		m.mu.RUnlock()
-		if reached {
-			return nil
-		}
-		select {
-		case <-next:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+// namespace returns a new and empty one if the mirror has nothing of it.
+func (m *Mirror) namespace(name string) *namespace {
+	if n := m.namespaces[name]; n != nil {
+		return n
 	}
+	return &namespace{inventory.New(), map[reflect.Type]string{}, map[objectKey]bool{}}
 }
 
 func (m *Mirror) put(n *namespace, obj client.Object) (scopes []string) {
@@ -185,6 +166,7 @@ func (m *Mirror) Forget(by Key, obj client.Object) {
 	if n := m.namespaces[by.Namespace]; n != nil {
 		if known := n.Get(obj); known != nil && known.GetResourceVersion() == obj.GetResourceVersion() {
 			m.remove(n, obj, &by)
+			m.forgotten[keyOf(obj)] = true
 		}
 	}
 }
@@ -193,17 +175,11 @@ func (m *Mirror) watchedChange(event any) {
 	obj := event.(client.Object)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	n := m.namespaces[obj.GetNamespace()]
-	if n == nil {
-		n = &namespace{inventory.New(), map[reflect.Type]string{}, map[objectKey]bool{}}
-		m.namespaces[obj.GetNamespace()] = n
-	}
+	m.noteEvent(obj)
+	n := m.namespace(obj.GetNamespace())
+	m.namespaces[obj.GetNamespace()] = n
 	key, version, known := keyOf(obj), obj.GetResourceVersion(), n.Get(obj)
 	n.watched[key.kind] = version
-	if _, isSnapshot := obj.(*v1alpha1.CapacitySnapshot); isSnapshot {
-		close(m.snapshotWatched)
-		m.snapshotWatched = make(chan struct{})
-	}
 	if n.ahead[key] && newer(known.GetResourceVersion(), version) {
 		return
 	}
@@ -221,6 +197,7 @@ func (m *Mirror) watchedDeletion(event any) {
 	obj := event.(client.Object)
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.noteEvent(obj)
 	n, key := m.namespaces[obj.GetNamespace()], keyOf(obj)
 	if n == nil {
 		return
@@ -229,6 +206,12 @@ func (m *Mirror) watchedDeletion(event any) {
 	if known := n.Get(obj); known != nil && (known.GetUID() == obj.GetUID() || !n.ahead[key]) {
 		m.remove(n, obj, nil)
 	}
+}
+
+func (m *Mirror) noteEvent(obj client.Object) {
+	delete(m.forgotten, keyOf(obj))
+	close(m.event)
+	m.event = make(chan struct{})
 }
 
 func (m *Mirror) remove(n *namespace, obj client.Object, by *Key) {
@@ -248,8 +231,13 @@ func (m *Mirror) notify(namespace string, scopes []string, except *Key) {
 	}
 }
 
-// newer compares two versions of one kind. Any is newer than none.
-func newer(a, b string) bool {
+// compareVersions compares two versions of one kind. Any is newer than none.
+func compareVersions(a, b string) int {
 	order, err := resourceversion.CompareResourceVersion(a, b)
-	return err != nil || order > 0
+	if err != nil {
+		return 1
+	}
+	return order
 }
+
+func newer(a, b string) bool { return compareVersions(a, b) > 0 }

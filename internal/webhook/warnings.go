@@ -11,7 +11,6 @@ import (
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/inventory"
-	"github.com/reviewbudget/reviewbudget/internal/mirror"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
@@ -31,7 +30,8 @@ func (v *validator) warnOfWindow(_ context.Context, old, obj *v1alpha1.ReviewWin
 		return nil, nil
 	}
 	now, w := v.Clock.Now().Unix(), translate.Window(obj)
-	before, _ := v.mirror.Gather(mirror.Key{Namespace: obj.Namespace, Name: w.Scope})
+	var before *admission.Scope
+	v.mirror.Read(obj.Namespace, func(n *inventory.Inventory) { before = n.Gather(w.Scope) })
 	after := *before
 	others := slices.DeleteFunc(slices.Clone(before.Windows), func(other *admission.Window) bool { return other.Name == w.Name })
 	after.Windows = append(slices.Clone(others), w)
