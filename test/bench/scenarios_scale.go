@@ -44,8 +44,9 @@ func scale(fullItems, fullScopes int) func(context.Context, *run) {
 
 		// One admission shows that the new process works. Its writes are not the cold start's, and
 		// nor is the event that announces a new leader.
-		q := queue{name: "probe", capacity: 2}
+		q := queue{name: "probe", capacity: 3}
 		r.declare(ctx, q)
+		r.admit(ctx, 1, q) // by now its window has been opened
 		warm := r.server(ctx).writes
 		r.admit(ctx, 1, q)
 		before, operator := r.server(ctx).writes, r.subject.(*ours)
@@ -57,7 +58,7 @@ func scale(fullItems, fullScopes int) func(context.Context, *run) {
 		r.settle(ctx)
 		r.report(name+"-cold-writes", writes, r.server(ctx).writes-before-(before-warm))
 		r.report(name+"-cold-memory", mebibytes, r.operator().peakMiB)
-		r.verify(ctx, n+2, 0)
+		r.verify(ctx, n+3, 0)
 	}
 }
 
