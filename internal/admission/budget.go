@@ -84,7 +84,7 @@ func windowFacts(w *Window, s *Snapshot, now int64) Facts {
 	}
 	switch {
 	case s == nil:
-	case !s.describes(w):
+	case !s.Describes(w):
 		f.Mismatched = true
 	default:
 		f.Snapshot, f.Capacity, f.CapturedAt, f.Pin = s.Name, s.Capacity, s.CapturedAt, s.Pin
@@ -186,13 +186,4 @@ func (b *Budget) count(r *Reservation, sign int64) {
 	if b.bySubmitter != nil {
 		b.bySubmitter[r.Keys.Submitter] += units
 	}
-}
-
-func (w *Window) classIndex(name string) int {
-	for i := range w.Classes {
-		if w.Classes[i].Name == name {
-			return i
-		}
-	}
-	return -1
 }

@@ -13,4 +13,7 @@
 //   - a carried reservation that is still in its sealed window too
 //
 // Each is too much reserved for a moment, never too little.
+//
+// Start at decide in plan.go, which lists the steps. A new item joins the line in
+// line.go, is counted in budget.go, judged in checks.go and told in receipt.go.
 package admission

@@ -189,7 +189,7 @@ func WrongRevisionMessage(named Ref, actual string) string {
 }
 
 func owner(w *Window, s *Snapshot) string {
-	if w.Owner == "" && s != nil && s.describes(w) {
+	if w.Owner == "" && s != nil && s.Describes(w) {
 		return s.Owner
 	}
 	return w.Owner

@@ -140,7 +140,7 @@ func (p *planner) decide() *Plan {
 	p.endItems()
 
 	// 4. Make the current window hold all that was ever promised.
-	p.takeOver()
+	p.rollOver()
 	p.putBack()
 
 	// 5. Decide for the line.

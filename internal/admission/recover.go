@@ -110,13 +110,6 @@ func (r *recoverer) readRecords() {
 	}
 }
 
-// EverAdmitted reports whether an item has had a reservation, by its own record
-// or by one that a transition replaced.
-func EverAdmitted(scope *Scope, item *Item) bool {
-	return item.Status.Record.admits() || slices.ContainsFunc(slices.Concat(item.Status.Applied, scope.Transitions[item.Name]),
-		func(t *Transition) bool { return t.Revision == item.Revision && t.Replaced.admits() })
-}
-
 // readItem accounts for one item. ender is a newer revision that was completed in its place.
 func (r *recoverer) readItem(item, ender *Item) {
 	record, end := item.Status.Record, r.endOf(item)
@@ -175,44 +168,6 @@ func (r *recoverer) finished(item *Item, record *Record, end *Transition) {
 	}
 }
 
-// Holder returns the window that held, at some time, the reservation that record
-// made for an item: the one that accepted it, or the last that took it over. It
-// returns nil if that window is gone. The second of a takeover counts as the
-// successor's, so that a recovery may count too much there, never too little.
-func Holder(scope *Scope, item string, record *Record, at int64) *Window {
-	var holder *Window
-	since := record.Start
-	for _, w := range scope.Windows {
-		if w.Name == record.Window {
-			holder, since = w, w.Start
-		}
-	}
-	for _, w := range scope.Windows {
-		if w.Start <= since || w.End <= record.At || w.Ledger.OpenedAt == 0 && !w.Marked || tookOverAt(scope, w) > at {
-			continue
-		}
-		carried := !w.ManualRollover || slices.ContainsFunc(scope.Transitions[item], func(t *Transition) bool {
-			return t.Action == CarryOver && t.Effect == Applied && CurrentWindow(scope.Windows, t.Order.Created) == w
-		})
-		if carried {
-			holder, since = w, w.Start
-		}
-	}
-	return holder
-}
-
-// tookOverAt returns when a window opened, which is after its start if it was
-// created late. A lost one has only its predecessor's seal to go by.
-func tookOverAt(scope *Scope, w *Window) int64 {
-	at := w.Ledger.OpenedAt
-	for _, other := range scope.Windows {
-		if seal := other.Ledger.Seal; at == 0 && seal != nil && seal.By == w.Name {
-			at = seal.At
-		}
-	}
-	return cmp.Or(at, max(w.Start, 1))
-}
-
 // passVersions takes each ledger past every version that is on record. One that
 // a snapshot pins may have been spent, so it must never come round again.
 func (r *recoverer) passVersions() {
@@ -227,7 +182,7 @@ func (r *recoverer) passVersions() {
 			b.Version += (counted - int64(len(b.Reservations))) / 2
 		}
 		for _, s := range r.scope.Snapshots {
-			if s.describes(b.window) && s.Pin.Set {
+			if s.Describes(b.window) && s.Pin.Set {
 				b.Version = max(b.Version, s.Pin.Version+1)
 			}
 		}
@@ -290,8 +245,8 @@ func (r *recoverer) findOrderings() {
 
 // orderMatters reports whether another order could give another standing.
 func orderMatters(transitions []*Transition) bool {
-	ending := slices.ContainsFunc(transitions, (*Transition).ends)
-	rivals := slices.DeleteFunc(slices.Clone(transitions), func(t *Transition) bool { return t.Action == CarryOver || t.ends() != ending })
+	ending := slices.ContainsFunc(transitions, (*Transition).Ends)
+	rivals := slices.DeleteFunc(slices.Clone(transitions), func(t *Transition) bool { return t.Action == CarryOver || t.Ends() != ending })
 	return slices.ContainsFunc(rivals, func(t *Transition) bool {
 		return t.Action != rivals[0].Action || t.Until != rivals[0].Until || t.ToScope != rivals[0].ToScope
 	})

@@ -1,7 +1,5 @@
 package admission
 
-import "slices"
-
 // release removes the reservations of work that already says it has finished or
 // left, and flags those whose item is gone.
 func (p *planner) release() {
@@ -29,14 +27,6 @@ func (p *planner) release() {
 		}
 		p.drop(h)
 	})
-}
-
-func (p *planner) drop(h *holding) {
-	h.book.remove(h.Reservation)
-	delete(p.holdings, h.Item)
-	if h.entry != nil {
-		h.entry.holding = nil
-	}
 }
 
 // endedRevisions finds the revisions that were completed or cancelled while
@@ -93,12 +83,4 @@ func (p *planner) flagOrphan(h *holding) {
 	h.change(func(r *Reservation) { r.Orphan = orphan })
 	h.book.changed = true
 	p.plan.Confirm.Items = append(p.plan.Confirm.Items, h.Item)
-}
-
-// change replaces the reservation in its book with a changed copy.
-func (h *holding) change(change func(*Reservation)) {
-	changed := *h.Reservation
-	change(&changed)
-	h.book.Reservations[slices.Index(h.book.Reservations, h.Reservation)] = &changed
-	h.Reservation = &changed
 }

@@ -28,9 +28,3 @@ func (p *planner) putBack() {
 func (e *entry) promised() bool {
 	return e.Status.State == StateAdmitted && e.Status.Record != nil && !e.standing.mark().after(lastMark(e.Status.Applied))
 }
-
-func (p *planner) reserve(e *entry, r *Reservation) {
-	p.current.add(r)
-	e.holding = &holding{Reservation: r, book: p.current, entry: e}
-	p.holdings[e.Name] = e.holding
-}

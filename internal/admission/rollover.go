@@ -2,10 +2,10 @@ package admission
 
 import "slices"
 
-// takeOver makes the current window the scope's only live ledger. Each step is a
+// rollOver makes the current window the scope's only live ledger. Each step is a
 // plan of its own: seal the others and open this one, then carry their
 // reservations in. The plan after that drops the copies left behind.
-func (p *planner) takeOver() {
+func (p *planner) rollOver() {
 	if !p.writable() {
 		return
 	}

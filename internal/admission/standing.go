@@ -26,10 +26,10 @@ func standingOf(item *Item, transitions []*Transition) *standing {
 	all := slices.Clone(own)
 	for _, t := range transitions {
 		// One that was ignored stays so, even if what overruled it is deleted.
-		counts := t.ends() || t.Action != CarryOver && t.Effect != Ignored
+		counts := t.Ends() || t.Action != CarryOver && t.Effect != Ignored
 		if counts && t.Revision == item.Revision && copyIn(own, t) == nil {
 			fresh := *t
-			if !t.ends() {
+			if !t.Ends() {
 				fresh.Replaced = cmp.Or(t.Replaced, item.Status.Record)
 			}
 			all = append(all, &fresh)
@@ -40,7 +40,7 @@ func standingOf(item *Item, transitions []*Transition) *standing {
 	s, scope := &standing{}, cmp.Or(item.Status.Scope, item.Origin)
 	for _, t := range all {
 		switch {
-		case t.ends():
+		case t.Ends():
 			s.end = t
 			return s
 		case t.Action == Reassign && (t.ToScope != scope || slices.Contains(own, t)):
@@ -83,22 +83,4 @@ func lastMark(applied []*Transition) Mark {
 		}
 	}
 	return Mark{}
-}
-
-func (t *Transition) mark() Mark {
-	if t == nil {
-		return Mark{}
-	}
-	return Mark{t.Order, t.Key}
-}
-
-func (t *Transition) ends() bool { return t.Action == Complete || t.Action == Cancel }
-
-func (t *Transition) sameAs(other *Transition) bool { return t.Key == other.Key }
-
-func copyIn(list []*Transition, t *Transition) *Transition {
-	if i := slices.IndexFunc(list, t.sameAs); i >= 0 {
-		return list[i]
-	}
-	return nil
 }

@@ -92,20 +92,6 @@ func (p *planner) reportWindows() {
 	}
 }
 
-// dropToldReceipts slims a ledger that is being written anyway.
-func (p *planner) dropToldReceipts(b *book) {
-	for i, r := range b.Reservations {
-		if r.Receipt == nil {
-			continue
-		}
-		if h := p.holdings[r.Item]; r.Orphan || h.entry != nil && h.madeBy(h.entry.Status.Record) {
-			slim := *r
-			slim.Receipt, slim.Keys.UID = nil, ""
-			b.Reservations[i] = &slim
-		}
-	}
-}
-
 func (p *planner) summarize(b *book, snapshots []*Snapshot) *Summary {
 	w := b.window
 	snapshot := ChooseSnapshot(w, snapshots, p.now)

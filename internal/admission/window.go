@@ -5,6 +5,61 @@ import (
 	"math"
 )
 
+// Window is one planning period, its limits and its ledger.
+type Window struct {
+	Name, Scope string
+	Order       Order
+	Generation  int64
+	Start, End  int64
+
+	QueueLimit     int64
+	MaxSnapshotAge int64
+	Mode           Mode
+	Consume        bool // completed work keeps its units
+	ManualRollover bool
+	OvertakeFor    int64
+	WaitingRoom    int64
+	Owner          string
+	SubmitterLimit int64 // 0 is none
+	MappingVersion string
+	Classes        []Class
+
+	// Marked is true once the window carries the annotation that outlives its status.
+	Marked bool
+	// PushingBack is true if the window last asked producers to stop.
+	PushingBack bool
+	// Overrides is what it last reported.
+	Overrides []OverrideUse
+	Ledger    Ledger
+
+	Source
+}
+
+// Mode says what a window does with new work.
+type Mode string
+
+// Modes.
+const (
+	ModeEnforce Mode = "Enforce"
+	ModePaused  Mode = "Paused"
+	ModeObserve Mode = "Observe"
+)
+
+// Class is one row of a window's class table.
+type Class struct {
+	Name          string
+	Cost          int64
+	Priority      int32
+	ReservedUnits int64
+	Submitters    []string // none means everyone
+}
+
+// Contains reports whether t is in [Start, End).
+func (w *Window) Contains(t int64) bool { return w.Start <= t && t < w.End }
+
+// Lost reports whether the window was restored without its status.
+func (w *Window) Lost() bool { return w.Marked && w.Ledger.OpenedAt == 0 }
+
 // CurrentWindow returns, of the windows that contain now, the one that started
 // last; if none does, the next to start, or else the last to end. It returns
 // nil if there is none.
@@ -56,39 +111,11 @@ func Twin(w *Window, windows []*Window, now int64) *Window {
 	return nil
 }
 
-// ChooseSnapshot returns w's snapshot: the one captured last, at or before now,
-// and on a tie the lower capacity. A person's outranks a derived one, however
-// old it is. One from the future counts only when there is no other. Failing
-// that it returns a person's, captured since w's start, that names only its
-// scope or only its name, which the checks hold as a mismatch; or nil.
-func ChooseSnapshot(w *Window, snapshots []*Snapshot, now int64) *Snapshot {
-	var best, nearMiss *Snapshot
-	for _, s := range snapshots {
-		switch {
-		case s.describes(w):
-			if best == nil || outranks(s, best, now) {
-				best = s
-			}
-		case !s.Derived && (s.Scope == w.Scope || s.Window == w.Name) && s.CapturedAt >= w.Start:
-			if nearMiss == nil || outranks(s, nearMiss, now) {
-				nearMiss = s
-			}
+func (w *Window) classIndex(name string) int {
+	for i := range w.Classes {
+		if w.Classes[i].Name == name {
+			return i
 		}
 	}
-	return cmp.Or(best, nearMiss)
-}
-
-func (s *Snapshot) describes(w *Window) bool { return s.Scope == w.Scope && s.Window == w.Name }
-
-func outranks(a, b *Snapshot, now int64) bool {
-	if a.Derived != b.Derived && (a.CapturedAt > now) == (b.CapturedAt > now) {
-		return b.Derived
-	}
-	if a.CapturedAt == b.CapturedAt {
-		return cmp.Or(cmp.Compare(a.Capacity, b.Capacity), cmp.Compare(a.Name, b.Name)) < 0
-	}
-	if a.CapturedAt > now || b.CapturedAt > now {
-		return a.CapturedAt < b.CapturedAt
-	}
-	return a.CapturedAt > b.CapturedAt
+	return -1
 }

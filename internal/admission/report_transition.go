@@ -66,7 +66,7 @@ func (p *planner) itemOutcome(t *Transition, e *entry) Outcome {
 	switch {
 	case own != nil && status.State != StateSuperseded && (t.Action != Override || overridden):
 		o := tookEffect(t)
-		if o.Order, o.Replaced = own.Order, own.Replaced; t.ends() {
+		if o.Order, o.Replaced = own.Order, own.Replaced; t.Ends() {
 			o.Replaced = status.Record
 		}
 		return o
