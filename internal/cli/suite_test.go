@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -226,46 +227,14 @@ func (s *terminal) become(name string, roles ...string) {
 }
 
 // users serialises AddUser, whose certificate authority counts serial numbers.
-var users = make(chan struct{}, 1)
+var users sync.Mutex
 
 func addUser(g *WithT, name string) localcluster.User {
-	users <- struct{}{}
-	defer func() { <-users }()
+	users.Lock()
+	defer users.Unlock()
 	user, err := plane.AddUser(name)
 	g.Expect(err).NotTo(HaveOccurred())
 	return user
-}
-
-// started is when every test's first window opens. Ages above eight hours are shown without minutes.
-var started = time.Now().Add(-9*time.Hour - 5*time.Minute)
-
-func object(kind, name, spec string) string {
-	return fmt.Sprintf("apiVersion: reviewbudget.io/v1alpha1\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", kind, name, spec)
-}
-
-func inNamespace(namespace string, manifests ...string) string {
-	return strings.ReplaceAll(strings.Join(manifests, "---\n"), "metadata: {", "metadata: {namespace: "+namespace+", ")
-}
-
-// window is a week-long window of scope docs. settings must give queueLimit.
-func window(name, settings string) string { return windowOf("docs", name, started, settings) }
-
-func windowOf(scope, name string, start time.Time, settings string) string {
-	return object("ReviewWindow", name, fmt.Sprintf("scope: %s, start: %q, end: %q, maxSnapshotAge: 2d, %s",
-		scope, v1alpha1.NewTime(start), v1alpha1.NewTime(start.Add(7*24*time.Hour)), settings))
-}
-
-func snapshot(window string, capacity int) string {
-	return snapshotOf("docs", window, started, capacity)
-}
-
-func snapshotOf(scope, window string, at time.Time, capacity int) string {
-	return object("CapacitySnapshot", window+"-monday", fmt.Sprintf("scope: %s, window: %s, capacity: %d, capturedAt: %q, owner: docs-team",
-		scope, window, capacity, v1alpha1.NewTime(at)))
-}
-
-func item(name string, cost int) string {
-	return object("ReviewItem", name, fmt.Sprintf("scope: docs, revision: r1, cost: %d", cost))
 }
 
 // fill sets up a budget of 3 that a and b use up, with c and d held behind them.

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -22,16 +21,14 @@ type Policy struct {
 	// OlderThan counts from an item's or a window's end, and a snapshot's capture.
 	OlderThan time.Duration
 	// TransitionsOlderThan counts from an item's last transition. Until then the
-	// item stays finished if it is created again. 0 is [KeepTransitions].
+	// item stays finished if it is created again. 0 is twice OlderThan, and at least a week more.
 	TransitionsOlderThan time.Duration
 	// Refused, if set, reports whether the API server has refused to delete an
 	// object. It then stays, with all that has to outlast it.
 	Refused func(client.Object) bool
 }
 
-// KeepTransitions returns how long transitions are kept by default: twice as
-// long as items, and at least a week longer.
-func KeepTransitions(items time.Duration) time.Duration {
+func keepTransitions(items time.Duration) time.Duration {
 	return max(items, items+max(items, 7*24*time.Hour)) // the sum may overflow
 }
 
@@ -56,7 +53,7 @@ func Select(objects []client.Object, policy Policy, now time.Time) Selection {
 	s.refused = policy.Refused
 	cutoff := now.Add(-policy.OlderThan).Unix()
 	s.selectItems(cutoff)
-	s.selectTransitions(now.Add(-max(cmp.Or(policy.TransitionsOlderThan, KeepTransitions(policy.OlderThan)), policy.OlderThan)).Unix())
+	s.selectTransitions(now.Add(-max(cmp.Or(policy.TransitionsOlderThan, keepTransitions(policy.OlderThan)), policy.OlderThan)).Unix())
 	s.selectWindows(cutoff)
 	s.selectSnapshots(cutoff)
 	slices.SortStableFunc(s.Kept, func(a, b Kept) int { return cmp.Compare(a.Why, b.Why) })
@@ -66,9 +63,5 @@ func Select(objects []client.Object, policy Policy, now time.Time) Selection {
 // Delete deletes a selected object, unless it has changed since it was judged:
 // that is a conflict, after which the caller should read and select again.
 func Delete(ctx context.Context, c client.Writer, obj client.Object) error {
-	err := c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())})
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return err
+	return client.IgnoreNotFound(c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}))
 }

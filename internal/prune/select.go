@@ -200,7 +200,7 @@ func (s *selector) selectTransitions(cutoff int64) {
 }
 
 func ends(t *admission.Transition) int {
-	if t.Effect == admission.Applied && (t.Action == admission.Complete || t.Action == admission.Cancel) {
+	if t.Effect == admission.Applied && t.Ends() {
 		return 1
 	}
 	return 0

@@ -3,7 +3,6 @@ package admin
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -121,11 +120,8 @@ func checkScope(objects cluster.Objects, target *cmdutil.Target, scope string) e
 		}
 		return false
 	}
-	switch {
-	case scope == "" || slices.ContainsFunc(objects.Namespaces(), func(namespace string) bool { return slices.ContainsFunc(objects[namespace], names) }):
+	if scope == "" || slices.ContainsFunc(objects.Namespaces(), func(namespace string) bool { return slices.ContainsFunc(objects[namespace], names) }) {
 		return nil
-	case target.Namespace == "":
-		return fmt.Errorf("no namespace has a scope named %q", scope)
 	}
 	return cmdutil.UnknownScope(target.Namespace, scope, cmdutil.WindowsIn(objects[target.Namespace]))
 }

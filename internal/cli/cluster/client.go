@@ -21,8 +21,8 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/version"
 )
 
-// FieldManager must not start with "kubectl": Flux takes such edits for drift and undoes them.
-const FieldManager = "reviewbudget-cli"
+// fieldManager must not start with "kubectl": Flux takes such edits for drift and undoes them.
+const fieldManager = "reviewbudget-cli"
 
 // Client reads and writes reviewbudget objects.
 type Client struct {
@@ -33,7 +33,7 @@ type Client struct {
 // New returns a client. It knows its kinds, so it spends no request on discovery.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
-	config.UserAgent, config.QPS = FieldManager+"/"+version.String(), -1
+	config.UserAgent, config.QPS = fieldManager+"/"+version.String(), -1
 	mapper := meta.NewDefaultRESTMapper(nil)
 	for kind := range manifest.Scheme.KnownTypes(v1alpha1.GroupVersion) {
 		mapper.Add(v1alpha1.GroupVersion.WithKind(kind), meta.RESTScopeNamespace)
@@ -42,7 +42,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects, err := client.NewWithWatch(config, client.Options{HTTPClient: http, Scheme: manifest.Scheme, Mapper: mapper, FieldOwner: FieldManager})
+	objects, err := client.NewWithWatch(config, client.Options{HTTPClient: http, Scheme: manifest.Scheme, Mapper: mapper, FieldOwner: fieldManager})
 	if err != nil {
 		return nil, err
 	}
@@ -65,15 +65,15 @@ func (c *Client) Caller(ctx context.Context) (v1alpha1.Party, error) {
 // Find reads the named object into obj, and reports whether there is one.
 func (c *Client) Find(ctx context.Context, namespace, name string, obj client.Object) (bool, error) {
 	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, obj)
-	if apierrors.IsNotFound(err) && !NotInstalled(err) {
+	if apierrors.IsNotFound(err) && !notInstalled(err) {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-// NotInstalled reports whether err says that a whole kind is unknown. The API
+// notInstalled reports whether err says that a whole kind is unknown. The API
 // server then answers with a bare 404 instead of a Status.
-func NotInstalled(err error) bool {
+func notInstalled(err error) bool {
 	return apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err)
 }
 
@@ -81,7 +81,7 @@ func NotInstalled(err error) bool {
 func Describe(err error) error {
 	var request *url.Error
 	switch {
-	case NotInstalled(err):
+	case notInstalled(err):
 		return errors.New("reviewbudget is not installed in this cluster: its CRDs are missing; install it, or choose another --context")
 	case apierrors.IsUnauthorized(err):
 		return errors.New("the cluster did not accept your credentials; log in again, or choose another --context")

@@ -6,10 +6,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,7 +15,6 @@ import (
 )
 
 const (
-	pageSize = 1000
 	// maxLookups is how many narrow lists cost more than one of everything.
 	maxLookups = 24
 	atOnce     = 8
@@ -146,9 +143,6 @@ func lookups(namespace string, objects []client.Object, q Query) []listing {
 	return lists
 }
 
-// Named selects one object.
-func Named(name string) fields.Selector { return fields.OneTermEqualSelector("metadata.name", name) }
-
 type listing struct {
 	kind      client.ObjectList
 	namespace string
@@ -201,38 +195,8 @@ func (l *loader) list(ctx context.Context, list listing) ([]client.Object, error
 		}
 	}
 	objects, _, err := l.pages(ctx, list.kind, options)
-	if _, optional := list.kind.(*v1alpha1.ReviewScheduleList); optional && (apierrors.IsForbidden(err) || NotInstalled(err)) {
+	if _, optional := list.kind.(*v1alpha1.ReviewScheduleList); optional && (apierrors.IsForbidden(err) || notInstalled(err)) {
 		return nil, nil
 	}
 	return objects, err
-}
-
-// Select lists what is stored now, and returns the resourceVersion to watch from. kind
-// is an empty list, and stays so.
-func (c *Client) Select(ctx context.Context, kind client.ObjectList, namespace string, selector fields.Selector) (objects []client.Object, version string, err error) {
-	return c.pages(ctx, kind, client.ListOptions{Namespace: namespace, FieldSelector: selector})
-}
-
-func (c *Client) pages(ctx context.Context, kind client.ObjectList, options client.ListOptions) (objects []client.Object, version string, err error) {
-	for options.Limit = pageSize; ; options.Raw = nil {
-		page := kind.DeepCopyObject().(client.ObjectList)
-		if err := c.List(ctx, page, &options); err != nil {
-			return nil, "", err
-		}
-		if err := meta.EachListItem(page, func(o runtime.Object) error {
-			switch o := o.(type) {
-			case *v1alpha1.ReviewItem: // managed fields are half of an item, and there are many items
-				o.ManagedFields = nil
-			case *v1alpha1.ReviewTransition:
-				o.ManagedFields = nil
-			}
-			objects = append(objects, o.(client.Object))
-			return nil
-		}); err != nil {
-			return nil, "", err
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return objects, page.GetResourceVersion(), nil
-		}
-	}
 }

@@ -34,7 +34,7 @@ func (c *Client) Until(ctx context.Context, kind client.ObjectList, namespace st
 			}
 			events, err = c.Watch(ctx, kind, &client.ListOptions{Namespace: namespace, FieldSelector: selector, Raw: &metav1.ListOptions{ResourceVersion: version}})
 		}
-		if apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || NotInstalled(err) {
+		if apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || notInstalled(err) {
 			return err
 		}
 		if err == nil {

@@ -15,8 +15,8 @@ import (
 // patience is how long a command waits for the operator to answer a write.
 const patience = 5 * time.Second
 
-// ErrNoAnswer says that a write is stored, and its effect not yet known.
-var ErrNoAnswer = errors.New("is stored, but the operator's answer is not known yet")
+// errNoAnswer says that a write is stored, and its effect not yet known.
+var errNoAnswer = errors.New("is stored, but the operator's answer is not known yet")
 
 // Briefly shows answered each version of obj until it is content, for a few
 // seconds at most. kind is an empty list of obj's kind.
@@ -27,14 +27,14 @@ func (t *Target) Briefly(ctx context.Context, kind client.ObjectList, obj client
 		return len(found) == 1 && answered(found[0]), nil
 	})
 	if err != nil && ctx.Err() == nil && (brief.Err() != nil || apierrors.IsForbidden(err)) {
-		return fmt.Errorf("%s %w", Ref(obj), ErrNoAnswer)
+		return fmt.Errorf("%s %w", Ref(obj), errNoAnswer)
 	}
 	return err
 }
 
-// Tolerate turns ErrNoAnswer into a warning.
+// Tolerate turns the error of a Briefly that got no answer into a warning.
 func (e *Env) Tolerate(err error) error {
-	if errors.Is(err, ErrNoAnswer) {
+	if errors.Is(err, errNoAnswer) {
 		e.Warn("%v", err)
 		return nil
 	}

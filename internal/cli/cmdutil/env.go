@@ -4,23 +4,14 @@ package cmdutil
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/tools/clientcmd"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
-	"github.com/reviewbudget/reviewbudget/internal/admission"
-	"github.com/reviewbudget/reviewbudget/internal/cli/cluster"
 	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
-	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
 // Env is a command's surroundings. It touches no cluster until it is asked to.
@@ -45,32 +36,6 @@ func (e *Env) Namespace() (namespace string, explicit bool, err error) {
 	return namespace, explicit, err
 }
 
-// A Target is a cluster and a namespace in it.
-type Target struct {
-	*cluster.Client
-	// Namespace is "" for all.
-	Namespace string
-}
-
-// Connect returns the cluster and namespace that the flags and the kubeconfig name.
-func (e *Env) Connect() (*Target, error) {
-	config, err := e.Flags.ToRESTConfig()
-	// Without any configuration the library falls back on localhost:8080.
-	if clientcmd.IsEmptyConfig(err) || err == nil && config.Host == clientcmd.ClusterDefaults.Server && *e.Flags.APIServer == "" {
-		return nil, errors.New("no cluster is configured; set KUBECONFIG, or pass --kubeconfig or --context")
-	}
-	if err != nil {
-		return nil, err
-	}
-	config.WarningHandlerWithContext = e
-	t := &Target{}
-	if t.Namespace, _, err = e.Namespace(); err != nil {
-		return nil, err
-	}
-	t.Client, err = cluster.New(config)
-	return t, err
-}
-
 // HandleWarningHeaderWithContext shows a warning of the API server or the webhook.
 func (e *Env) HandleWarningHeaderWithContext(_ context.Context, _ int, _, text string) {
 	e.Warn("%s", text)
@@ -84,84 +49,4 @@ func (e *Env) Warn(format string, args ...any) {
 // Progress shows long work on standard error. total is -1 if it is unknown.
 func (e *Env) Progress(what string, total int) *screen.Progress {
 	return screen.StartProgress(e.ErrOut, what, total)
-}
-
-// Load reads the target's namespace, showing progress if that takes long.
-func (e *Env) Load(ctx context.Context, t *Target, q cluster.Query) (cluster.Objects, error) {
-	defer e.Progress("Reading", -1).Done()
-	q.Namespace = t.Namespace
-	return t.Load(ctx, q)
-}
-
-// Windows returns the namespace's windows.
-func (t *Target) Windows(ctx context.Context) ([]*admission.Window, error) {
-	objects, _, err := t.Select(ctx, &v1alpha1.ReviewWindowList{}, t.Namespace, fields.Everything())
-	return WindowsIn(objects), err
-}
-
-// WindowsIn returns the plain values of the windows among objects.
-func WindowsIn(objects []client.Object) []*admission.Window {
-	var windows []*admission.Window
-	for _, w := range cluster.Of[*v1alpha1.ReviewWindow](objects) {
-		windows = append(windows, translate.Window(w))
-	}
-	return windows
-}
-
-// Scope returns a scope that has windows, and those. An empty name stands for
-// the namespace's only scope.
-func (t *Target) Scope(ctx context.Context, name string) (string, []*admission.Window, error) {
-	windows, err := t.Windows(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	scopes := scopesOf(windows)
-	switch {
-	case name == "" && len(scopes) == 1:
-		name = scopes[0]
-	case name == "" && len(scopes) > 1:
-		return "", nil, Usagef("namespace %s has several scopes, so name one: %s", t.Namespace, screen.List(scopes, 8))
-	case !slices.Contains(scopes, name):
-		return "", nil, UnknownScope(t.Namespace, name, windows)
-	}
-	return name, slices.DeleteFunc(windows, func(w *admission.Window) bool { return w.Scope != name }), nil
-}
-
-// UnknownScope is the error for a scope that has none of a namespace's windows.
-func UnknownScope(namespace, name string, windows []*admission.Window) error {
-	if len(windows) == 0 {
-		return fmt.Errorf("namespace %s has no ReviewWindow; choose another with -n, or create one: kubectl review init SCOPE --capacity UNITS", namespace)
-	}
-	return fmt.Errorf("namespace %s has no window for scope %q; its scopes are %s", namespace, name, screen.List(scopesOf(windows), 8))
-}
-
-// UnknownItem is the error for a name that neither an item nor a reservation has.
-func UnknownItem(namespace, name string) error {
-	return fmt.Errorf("namespace %s has no item or reservation named %q", namespace, name)
-}
-
-func scopesOf(windows []*admission.Window) []string {
-	scopes := make([]string, len(windows))
-	for i, w := range windows {
-		scopes[i] = w.Scope
-	}
-	slices.Sort(scopes)
-	return slices.Compact(scopes)
-}
-
-// ItemName accepts NAME, and KIND/NAME as `kubectl get -o name` prints it.
-func ItemName(arg string) string {
-	kind, name, _ := strings.Cut(arg, "/")
-	if kind, _, _ = strings.Cut(strings.ToLower(kind), "."); name != "" && slices.Contains([]string{"ri", "reviewitem", "reviewitems"}, kind) {
-		return name
-	}
-	return arg
-}
-
-// First returns the first argument, or "".
-func First(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
 }

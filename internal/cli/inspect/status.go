@@ -91,11 +91,8 @@ func (s *statusCommand) read(ctx context.Context) ([]*scopeStatus, error) {
 			}
 		}
 	}
-	switch {
-	case len(scopes) > 0 || s.scope == "":
+	if len(scopes) > 0 || s.scope == "" {
 		return scopes, nil
-	case s.all:
-		return nil, fmt.Errorf("no namespace has a scope named %q", s.scope)
 	}
 	return nil, cmdutil.UnknownScope(s.target.Namespace, s.scope, cmdutil.WindowsIn(objects[s.target.Namespace]))
 }

@@ -3,9 +3,7 @@ package inspect
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
-	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
@@ -142,25 +140,4 @@ func (w *work) row(p *screen.Page, now int64, cells ...any) screen.Row {
 		cells = append(cells, w.Revision, w.Submitter)
 	}
 	return screen.Cells(append(cells, w.Title)...)
-}
-
-func relative(t v1alpha1.Time, now int64) string { return screen.Relative(translate.Seconds(t), now) }
-
-// unless returns text, or "" if it is to be left out.
-func unless(omit bool, text string) string {
-	if omit {
-		return ""
-	}
-	return text
-}
-
-// phrases joins those that are not empty.
-func phrases(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, ", ")
 }

@@ -1,4 +1,3 @@
-// Package inspect owns the commands that answer questions: status, explain and log.
 package inspect
 
 import (

@@ -113,7 +113,7 @@ func (p *Page) Bar(label string, used, limit int64, format string, args ...any) 
 }
 
 func (p *Page) hang(prefix string, tone Tone, text string) {
-	for _, line := range wrap(Safe(text), p.width-len(prefix)) {
+	for _, line := range Wrap(Safe(text), p.width-len(prefix)) {
 		p.text.WriteString(prefix + p.paint(tone, line) + "\n")
 		prefix = strings.Repeat(" ", len(prefix))
 	}

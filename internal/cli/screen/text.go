@@ -84,8 +84,8 @@ func List(names []string, limit int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }
 
-// wrap breaks text between words. A word that is too long, such as a link, stays whole.
-func wrap(text string, width int) []string {
+// Wrap breaks text between words. A word that is too long, such as a link, stays whole.
+func Wrap(text string, width int) []string {
 	var lines []string
 	line, used := "", 0
 	for word := range strings.SplitSeq(text, " ") {

@@ -136,7 +136,7 @@ func limitsOf(w *admission.Window, snapshot *admission.Snapshot) experiment.Sett
 	if w.Consume {
 		s["reviewBudget.completedWork"] = string(v1alpha1.CompletedWorkConsume)
 	}
-	if snapshot != nil && snapshot.Scope == w.Scope && snapshot.Window == w.Name {
+	if snapshot != nil && snapshot.Describes(w) {
 		s["reviewBudget.capacity"] = strconv.FormatInt(snapshot.Capacity, 10)
 	}
 	return s

@@ -36,7 +36,9 @@ func (r *run) table() string {
 	if r.target != "" {
 		out.WriteString(r.answer() + "\n\n")
 	}
-	out.WriteString(wrap(r.describe()))
+	for _, line := range screen.Wrap(r.describe(), screenWidth) {
+		out.WriteString(line + "\n")
+	}
 
 	results := r.Status.Results
 	if r.Replications > 1 {
@@ -59,24 +61,13 @@ func (r *run) answer() string {
 }
 
 // describe lists the settings that the variants share, since the figures mean nothing without them.
-func (r *run) describe() []string {
+func (r *run) describe() string {
 	all := experiment.Settings{}
 	for _, v := range r.Variants {
 		all = all.With(v.Settings)
 	}
 	delete(all, r.Parameter)
-	return all.Flags()
-}
-
-func wrap(words []string) string {
-	var text, line string
-	for _, word := range words {
-		if line != "" && len(line)+1+len(word) > screenWidth {
-			text, line = text+line+"\n", ""
-		}
-		line = strings.TrimSpace(line + " " + word)
-	}
-	return text + line + "\n"
+	return strings.Join(all.Flags(), " ")
 }
 
 func resultRows(results []result) []row {

@@ -1,4 +1,3 @@
-// Package work owns the commands that act on items: submit, wait and the transitions.
 package work
 
 import (

@@ -37,12 +37,6 @@ type submitCommand struct {
 	contentFile string
 }
 
-// A submission is an item, and whether it was there before.
-type submission struct {
-	*v1alpha1.ReviewItem
-	retry bool
-}
-
 // NewSubmit returns `kubectl review submit`.
 func NewSubmit(env *cmdutil.Env) *cobra.Command {
 	s := &submitCommand{Env: env}
@@ -253,16 +247,6 @@ func (s *submitCommand) await(ctx context.Context, items []submission, untilAdmi
 		})
 		if err != nil {
 			return s.Tolerate(err)
-		}
-	}
-	return nil
-}
-
-// conflictIn finds the conflict that a webhook which lagged or was off let through.
-func conflictIn(items []submission) error {
-	for _, item := range items {
-		if item.Status.State == v1alpha1.StateConflict {
-			return fmt.Errorf("%s: item %s has the name of a reservation for another spec", admission.IdentityConflict, item.Name)
 		}
 	}
 	return nil

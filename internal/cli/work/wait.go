@@ -101,20 +101,6 @@ func awaitAdmissions(ctx context.Context, env *cmdutil.Env, target *cmdutil.Targ
 	})
 }
 
-func (s *submission) admitted(found []client.Object) (bool, error) {
-	if len(found) == 0 {
-		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s was deleted", s.Name)
-	}
-	*s.ReviewItem = *found[0].(*v1alpha1.ReviewItem)
-	switch state := s.Status.State; state {
-	case v1alpha1.StateAdmitted, v1alpha1.StateCompleted:
-		return true, nil
-	case v1alpha1.StateCancelled, v1alpha1.StateSuperseded:
-		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s is %s, so it will never be admitted", s.Name, state)
-	}
-	return false, conflictIn([]submission{*s})
-}
-
 func awaitRoom(ctx context.Context, env *cmdutil.Env, target *cmdutil.Target, output *cmdutil.Output, name string, timeout time.Duration) error {
 	scope, _, err := target.Scope(ctx, name)
 	if err != nil {
@@ -144,35 +130,5 @@ func awaitRoom(ctx context.Context, env *cmdutil.Env, target *cmdutil.Target, ou
 	}
 	return output.Report(env.Out, []client.Object{window}, func(p *screen.Page) {
 		p.Text(0, screen.Good, "Scope %s is accepting work.", scope)
-	})
-}
-
-// report prints each item's decision on a line that a script can split, and its message below.
-func report(env *cmdutil.Env, output *cmdutil.Output, items []submission, dryRun string) error {
-	objects := make([]client.Object, len(items))
-	for i, item := range items {
-		objects[i] = item.ReviewItem
-	}
-	return output.Report(env.Out, objects, func(p *screen.Page) {
-		for _, item := range items {
-			status := translate.Item(item.ReviewItem).Status
-			tone, decision, message := screen.Plain, string(status.State), status.Message
-			switch status.State {
-			case "":
-				decision = "submitted"
-			case admission.StateAdmitted:
-				if tone = screen.Good; item.retry || status.Reason == admission.ExistingReservation {
-					decision, message = string(v1alpha1.DecisionAlreadyAdmitted), "Its reservation stands; nothing more was reserved."
-				}
-			case admission.StateHold, admission.StateConflict:
-				tone, decision = screen.Warn, decision+" "+string(status.Reason)
-			case admission.StateCancelled, admission.StateSuperseded:
-				message += " To have it reviewed after all, submit it under another NAME."
-			}
-			p.Line(tone, cmdutil.Ref(item.ReviewItem)+" "+decision+dryRun)
-			if message != "" && len(items) == 1 {
-				p.Text(2, screen.Plain, "%s", message)
-			}
-		}
 	})
 }

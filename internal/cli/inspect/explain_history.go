@@ -37,7 +37,7 @@ func historyOf(n *inventory.Inventory, item *admission.Item, objects []*v1alpha1
 			unless(status.Replaces.Item == "", "in place of "+status.Replaces.Item), unless(status.ReworkOf == "", "as rework of "+status.ReworkOf))+".")
 	}
 	for _, t := range cluster.PastOf(item, objects) {
-		if t.Action == admission.Complete || t.Action == admission.Cancel {
+		if t.Ends() {
 			addAdmission(status.Record)
 		}
 		addAdmission(t.Replaced)

@@ -1,0 +1,2 @@
+// Package inspect owns the commands that answer questions: status, explain and log.
+package inspect

@@ -1,0 +1,73 @@
+package work
+
+import (
+	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
+	"github.com/reviewbudget/reviewbudget/internal/cli/cmdutil"
+	"github.com/reviewbudget/reviewbudget/internal/cli/screen"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
+)
+
+// A submission is an item, and whether it was there before.
+type submission struct {
+	*v1alpha1.ReviewItem
+	retry bool
+}
+
+func (s *submission) admitted(found []client.Object) (bool, error) {
+	if len(found) == 0 {
+		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s was deleted", s.Name)
+	}
+	*s.ReviewItem = *found[0].(*v1alpha1.ReviewItem)
+	switch state := s.Status.State; state {
+	case v1alpha1.StateAdmitted, v1alpha1.StateCompleted:
+		return true, nil
+	case v1alpha1.StateCancelled, v1alpha1.StateSuperseded:
+		return false, cmdutil.Exitf(cmdutil.ExitEnded, "item %s is %s, so it will never be admitted", s.Name, state)
+	}
+	return false, conflictIn([]submission{*s})
+}
+
+// conflictIn finds the conflict that a webhook which lagged or was off let through.
+func conflictIn(items []submission) error {
+	for _, item := range items {
+		if item.Status.State == v1alpha1.StateConflict {
+			return fmt.Errorf("%s: item %s has the name of a reservation for another spec", admission.IdentityConflict, item.Name)
+		}
+	}
+	return nil
+}
+
+// report prints each item's decision on a line that a script can split, and its message below.
+func report(env *cmdutil.Env, output *cmdutil.Output, items []submission, dryRun string) error {
+	objects := make([]client.Object, len(items))
+	for i, item := range items {
+		objects[i] = item.ReviewItem
+	}
+	return output.Report(env.Out, objects, func(p *screen.Page) {
+		for _, item := range items {
+			status := translate.Item(item.ReviewItem).Status
+			tone, decision, message := screen.Plain, string(status.State), status.Message
+			switch status.State {
+			case "":
+				decision = "submitted"
+			case admission.StateAdmitted:
+				if tone = screen.Good; item.retry || status.Reason == admission.ExistingReservation {
+					decision, message = string(v1alpha1.DecisionAlreadyAdmitted), "Its reservation stands; nothing more was reserved."
+				}
+			case admission.StateHold, admission.StateConflict:
+				tone, decision = screen.Warn, decision+" "+string(status.Reason)
+			case admission.StateCancelled, admission.StateSuperseded:
+				message += " To have it reviewed after all, submit it under another NAME."
+			}
+			p.Line(tone, cmdutil.Ref(item.ReviewItem)+" "+decision+dryRun)
+			if message != "" && len(items) == 1 {
+				p.Text(2, screen.Plain, "%s", message)
+			}
+		}
+	})
+}
