@@ -15,9 +15,9 @@ import (
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reviewbudget/reviewbudget/internal/certs"
+	"github.com/reviewbudget/reviewbudget/internal/fixture"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
 )
 
@@ -45,12 +45,8 @@ func TestCerts(t *testing.T) {
 	RunSpecs(t, "certs")
 }
 
-var _ = BeforeSuite(func(ctx context.Context) {
-	log.SetLogger(GinkgoLogr)
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
+var _ = BeforeSuite(func() {
+	cluster = fixture.StartCluster(localcluster.Options{})
 })
 
 var _ = Describe("two replicas' rotators, under the shipped RBAC", func() {

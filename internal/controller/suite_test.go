@@ -13,11 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/config"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/reviewbudget/reviewbudget/internal/controller"
 	"github.com/reviewbudget/reviewbudget/internal/fixture"
@@ -39,11 +35,7 @@ func TestController(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
-	log.SetLogger(zap.New(zap.WriteTo(GinkgoWriter)))
-	var err error
-	cluster, err = localcluster.Start(context.Background(), localcluster.Options{})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
+	cluster = fixture.StartCluster(localcluster.Options{})
 })
 
 var _ = BeforeEach(func(ctx SpecContext) {
@@ -74,24 +66,14 @@ func startOperator(intercept interceptor) *operator {
 		o.next = next
 		return o
 	})
-	mgr, err := manager.New(cfg, manager.Options{
-		Scheme:     localcluster.Scheme(),
-		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{team.Namespace: {}}},
-		Metrics:    metrics.Options{BindAddress: "0"},
-		Controller: config.Controller{SkipNameValidation: new(true)},
-	})
+	mgr, err := fixture.NewManager(cfg, manager.Options{Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{team.Namespace: {}}}})
 	Expect(err).NotTo(HaveOccurred())
 
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx := context.Background()
 	m, err := mirror.New(ctx, mgr.GetCache())
 	Expect(err).NotTo(HaveOccurred())
 	Expect(controller.Setup(ctx, mgr, m, controller.Options{Clock: clock})).To(Succeed())
-	stopped := make(chan error, 1)
-	go func() { stopped <- mgr.Start(ctx) }()
-	o.stop = sync.OnceFunc(func() {
-		cancel()
-		Expect(<-stopped).To(Succeed())
-	})
+	o.stop = fixture.Run(mgr)
 	DeferCleanup(o.stop)
 	return o
 }

@@ -11,17 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
-
-	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 )
 
 // patience bounds every wait. It is generous because it only matters on a
@@ -31,7 +24,7 @@ const patience = 2 * time.Minute
 // Options says what to install beside the CRDs and the operator's own RBAC.
 type Options struct {
 	// Webhook installs the webhook configuration. Writes then fail until
-	// something serves it: StartManager, or a server made from Cluster.Env.WebhookInstallOptions.
+	// something serves it: StartManager, or WebhookServer.
 	Webhook bool
 	// Policy installs config/policy, and waits until it is enforced.
 	Policy bool
@@ -61,16 +54,6 @@ type Cluster struct {
 	tether   *tether
 	logs     []*os.File
 	managers []*Manager
-}
-
-// User is an identity on a Cluster.
-type User struct {
-	// Config has no client-side rate limit.
-	Config *rest.Config
-	// Client reads live, and knows the built-in kinds and ours.
-	Client client.WithWatch
-	// Kubeconfig is the path of a kubeconfig file.
-	Kubeconfig string
 }
 
 // Start runs a control plane. Its processes end with Stop or with the calling
@@ -173,55 +156,6 @@ func (c *Cluster) prepareProgram(name string) (path string, log *os.File, err er
 	}
 	c.logs = append(c.logs, log)
 	return path, log, nil
-}
-
-// AddUser makes an identity that has no permissions until a role is bound to it.
-func (c *Cluster) AddUser(name string, groups ...string) (User, error) {
-	added, err := c.Env.AddUser(envtest.User{Name: name, Groups: groups}, nil)
-	if err != nil {
-		return User{}, err
-	}
-	kubeconfig, err := added.KubeConfig()
-	if err != nil {
-		return User{}, err
-	}
-	dir, err := os.MkdirTemp(c.runDir(), "user-")
-	if err != nil {
-		return User{}, err
-	}
-	return newUser(added.Config(), kubeconfig, filepath.Join(dir, "kubeconfig"))
-}
-
-func newUser(config *rest.Config, kubeconfig []byte, path string) (User, error) {
-	config = rest.CopyConfig(config)
-	config.QPS = -1
-	c, err := client.NewWithWatch(config, client.Options{Scheme: Scheme()})
-	if err != nil {
-		return User{}, err
-	}
-	return User{Config: config, Client: c, Kubeconfig: path}, os.WriteFile(path, kubeconfig, 0o600)
-}
-
-// Scheme returns a new scheme with the built-in kinds and ours.
-func Scheme() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
-		panic(err)
-	}
-	return scheme
-}
-
-// Kubectl returns a command that runs kubectl as this user.
-func (u User) Kubectl(ctx context.Context, args ...string) *exec.Cmd {
-	path, err := Program("kubectl")
-	cmd := exec.CommandContext(ctx, path, args...)
-	if err != nil {
-		cmd.Err = err
-	}
-	// kubectl caches discovery by address, and ports are reused.
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+u.Kubeconfig,
-		"KUBECACHEDIR="+filepath.Join(filepath.Dir(u.Kubeconfig), "run", "kubectl"))
-	return cmd
 }
 
 // Stop ends the managers and the control plane, and discards the data.

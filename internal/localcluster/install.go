@@ -2,23 +2,17 @@ package localcluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 )
 
 // OperatorNamespace holds the operator's service account and lease.
@@ -67,6 +61,13 @@ func (c *Cluster) Install(ctx context.Context) error {
 	return nil
 }
 
+// WebhookServer returns a server at the address, and with the certificate, that
+// the webhook configuration names.
+func (c *Cluster) WebhookServer() webhook.Server {
+	hooks := &c.Env.WebhookInstallOptions
+	return webhook.NewServer(webhook.Options{Host: hooks.LocalServingHost, Port: hooks.LocalServingPort, CertDir: hooks.LocalServingCertDir})
+}
+
 func (c *Cluster) installWebhook() error {
 	hooks := &c.Env.WebhookInstallOptions
 	if err := hooks.Cleanup(); err != nil {
@@ -75,53 +76,6 @@ func (c *Cluster) installWebhook() error {
 	hooks.Paths = []string{Path("config/webhook/manifests.yaml")}
 	hooks.ValidatingWebhooks, hooks.LocalServingCAData = nil, nil
 	return hooks.Install(c.Config)
-}
-
-// Apply applies manifest files, and the YAML files in folders other than their
-// kustomization.yaml, on the server side.
-func (u User) Apply(ctx context.Context, paths ...string) error {
-	for _, path := range paths {
-		files := []string{path}
-		if entries, err := os.ReadDir(path); err == nil {
-			files = nil
-			for _, entry := range entries {
-				if name := entry.Name(); filepath.Ext(name) == ".yaml" && name != "kustomization.yaml" {
-					files = append(files, filepath.Join(path, name))
-				}
-			}
-		}
-		for _, file := range files {
-			manifests, err := os.ReadFile(file)
-			if err != nil {
-				return err
-			}
-			if err := u.ApplyYAML(ctx, string(manifests)); err != nil {
-				return fmt.Errorf("applying %s: %w", file, err)
-			}
-		}
-	}
-	return nil
-}
-
-// ApplyYAML applies each document of manifests on the server side.
-func (u User) ApplyYAML(ctx context.Context, manifests string) error {
-	decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(manifests))
-	for {
-		object := &unstructured.Unstructured{}
-		if err := decoder.Decode(&object.Object); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if len(object.Object) == 0 {
-			continue
-		}
-		err := u.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(object),
-			client.FieldOwner("localcluster"), client.ForceOwnership)
-		if err != nil {
-			return err
-		}
-	}
 }
 
 // canaryPolicy refuses one ConfigMap, by name, and nothing else.

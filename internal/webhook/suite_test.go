@@ -10,8 +10,6 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/reviewbudget/reviewbudget/internal/fixture"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
@@ -44,12 +42,8 @@ func TestValidation(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
-	log.SetLogger(zap.New(zap.WriteTo(GinkgoWriter)))
-	var err error
-	cluster, err = localcluster.Start(context.Background(), localcluster.Options{Webhook: true, Policy: true, Roles: true})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
-	_, err = cluster.StartManager(context.Background(), localcluster.ManagerOptions{Args: []string{"--max-held-items=5"}})
+	cluster = fixture.StartCluster(localcluster.Options{Webhook: true, Policy: true, Roles: true})
+	_, err := cluster.StartManager(context.Background(), localcluster.ManagerOptions{Args: []string{"--max-held-items=5"}})
 	Expect(err).NotTo(HaveOccurred())
 })
 
