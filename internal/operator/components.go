@@ -47,11 +47,7 @@ func addComponents(ctx context.Context, mgr manager.Manager, o Options) error {
 	if err != nil || !o.Webhook.On() {
 		return err
 	}
-	return errors.Join(
-		webhook.Setup(mgr, objects, webhook.Options{MaxHeldItems: o.MaxHeldItems}),
-		schedule.SetupWebhook(mgr, clock.RealClock{}),
-		simulation.SetupWebhook(mgr),
-	)
+	return webhook.Setup(mgr, objects, webhook.Options{Clock: clock.RealClock{}, MaxHeldItems: o.MaxHeldItems})
 }
 
 func simulationImage(ctx context.Context, reader client.Reader, o Options) (string, error) {

@@ -16,8 +16,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reviewbudget/reviewbudget/internal/delivery"
-
-	"github.com/reviewbudget/reviewbudget/internal/webhook"
 )
 
 // Options are the manager's flags.
@@ -65,7 +63,7 @@ func ParseFlags(args []string, help io.Writer) (Options, error) {
 	flags.Var(&o.Pprof, "pprof-bind-address", "`host:port` of the unauthenticated profiler (default off)")
 	flags.StringVar(&o.CertDir, "cert-dir", "", "`folder` with tls.crt and tls.key; by default the operator issues and renews its own")
 
-	flags.IntVar(&o.MaxHeldItems, "max-held-items", webhook.DefaultMaxHeldItems, "refuse new items in a scope that has this many held")
+	flags.IntVar(&o.MaxHeldItems, "max-held-items", 10_000, "refuse new items in a scope that has this many held")
 	flags.StringVar(&o.SimulationImage, "simulation-image", "", "`image` of Simulation Jobs (default the operator's own)")
 	flags.Var(&o.DeliveryAllow, "delivery-allow", "comma-separated `destinations` that events may be posted to: NAME[:PORT][@CIDR], IP[:PORT] or CIDR (default none)")
 

@@ -1,6 +1,6 @@
 // Package webhook owns the checks that CEL cannot make: identity, permissions,
-// the limit on held items, and warnings about changes that will not do what
-// their author expects. It reserves nothing and has no side effects.
+// the limit on held items, cron lines, sweeps, and warnings about changes that will
+// not do what their author expects. It reserves nothing and has no side effects.
 package webhook
 
 import (
@@ -25,12 +25,8 @@ import (
 // +kubebuilder:webhook:name=reviewwindows.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-reviewwindow,groups=reviewbudget.io,versions=v1alpha1,resources=reviewwindows,verbs=create;update,mutating=false,failurePolicy=ignore,timeoutSeconds=3,sideEffects=None,admissionReviewVersions=v1
 // +kubebuilder:webhook:name=capacitysnapshots.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-capacitysnapshot,groups=reviewbudget.io,versions=v1alpha1,resources=capacitysnapshots,verbs=create;update,mutating=false,failurePolicy=ignore,timeoutSeconds=3,sideEffects=None,admissionReviewVersions=v1
 
-// DefaultMaxHeldItems is the default of Options.MaxHeldItems.
-const DefaultMaxHeldItems = 10000
-
-// Options are the webhook's optional parts.
+// Options are the webhook's settings. Both are required.
 type Options struct {
-	// Clock defaults to the real one.
 	Clock clock.PassiveClock
 	// MaxHeldItems is how many held items a scope may have before new ones are refused.
 	MaxHeldItems int
@@ -44,14 +40,8 @@ type validator struct {
 	permissions *permissions
 }
 
-// Setup adds the validating webhooks to a manager.
+// Setup adds the validating webhook of every kind to a manager.
 func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
-	if options.Clock == nil {
-		options.Clock = clock.RealClock{}
-	}
-	if options.MaxHeldItems == 0 {
-		options.MaxHeldItems = DefaultMaxHeldItems
-	}
 	permissions, err := newPermissions(mgr)
 	if err != nil {
 		return err
@@ -62,6 +52,8 @@ func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
 		register(mgr, &v1alpha1.ReviewTransition{}, v.validateTransition),
 		register(mgr, &v1alpha1.ReviewWindow{}, v.warnOfWindow),
 		register(mgr, &v1alpha1.CapacitySnapshot{}, v.warnOfSnapshot),
+		SetupSchedules(mgr, options.Clock),
+		SetupSimulations(mgr),
 	)
 }
 

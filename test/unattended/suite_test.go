@@ -23,18 +23,17 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/reviewbudget/reviewbudget/internal/controller"
 	"github.com/reviewbudget/reviewbudget/internal/controller/delivery"
 	"github.com/reviewbudget/reviewbudget/internal/controller/schedule"
+	"github.com/reviewbudget/reviewbudget/internal/fixture"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
 	"github.com/reviewbudget/reviewbudget/internal/mirror"
+	"github.com/reviewbudget/reviewbudget/internal/webhook"
 )
 
 var (
@@ -73,16 +72,13 @@ func startCluster() (err error) {
 	}
 	hooks := &configurations.Items[0]
 	hooks.Webhooks = slices.DeleteFunc(hooks.Webhooks, func(h admissionv1.ValidatingWebhook) bool { return !strings.HasPrefix(h.Name, "reviewschedules") })
-	serving := cluster.Env.WebhookInstallOptions
-	mgr, err := manager.New(cluster.Config, manager.Options{
-		Scheme: localcluster.Scheme(), Metrics: metrics.Options{BindAddress: "0"},
-		Cache:         cache.Options{DefaultUnsafeDisableDeepCopy: new(true)},
-		WebhookServer: webhook.NewServer(webhook.Options{Host: serving.LocalServingHost, Port: serving.LocalServingPort, CertDir: serving.LocalServingCertDir}),
+	mgr, err := fixture.NewManager(cluster.Config, manager.Options{
+		Cache: cache.Options{DefaultUnsafeDisableDeepCopy: new(true)}, WebhookServer: cluster.WebhookServer(),
 	})
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(cluster.Client.Update(ctx, hooks), schedule.SetupWebhook(mgr, clock.RealClock{})); err != nil {
+	if err := errors.Join(cluster.Client.Update(ctx, hooks), webhook.SetupSchedules(mgr, clock.RealClock{})); err != nil {
 		return err
 	}
 	go func() { _ = mgr.Start(ctx) }()
@@ -110,16 +106,13 @@ type operator struct {
 
 func (o *operator) start() {
 	restConfig := rest.CopyConfig(cluster.Operator.Config)
-	restConfig.QPS = -1
 	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper { return meter{o, next} })
 	namespaces := map[string]cache.Config{}
 	for _, namespace := range o.namespaces {
 		namespaces[namespace] = cache.Config{}
 	}
-	mgr, err := manager.New(restConfig, manager.Options{
-		Scheme: localcluster.Scheme(), Metrics: metrics.Options{BindAddress: "0"},
-		Cache:      cache.Options{DefaultNamespaces: namespaces, DefaultTransform: cache.TransformStripManagedFields()},
-		Controller: config.Controller{SkipNameValidation: new(true)},
+	mgr, err := fixture.NewManager(restConfig, manager.Options{
+		Cache: cache.Options{DefaultNamespaces: namespaces, DefaultTransform: cache.TransformStripManagedFields()},
 	})
 	Expect(err).NotTo(HaveOccurred())
 	objects, err := mirror.New(ctx, mgr.GetCache())
@@ -131,13 +124,7 @@ func (o *operator) start() {
 		Expect(delivery.Setup(ctx, mgr, o.delivery)).To(Succeed())
 	}
 
-	running, cancel := context.WithCancel(ctx)
-	stopped := make(chan error, 1)
-	go func() { stopped <- mgr.Start(running) }()
-	o.stop = sync.OnceFunc(func() {
-		cancel()
-		Expect(<-stopped).To(Succeed())
-	})
+	o.stop = fixture.Run(mgr)
 	Expect(objects.WaitForSync(ctx)).To(Succeed())
 	<-mgr.Elected()
 }

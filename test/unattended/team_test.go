@@ -7,7 +7,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/fixture"
 )
 
 // march is noon on 6 March of next year, in UTC. The fake clock starts there, so
@@ -24,11 +24,7 @@ var march = time.Date(time.Now().Year()+1, time.March, 6, 12, 0, 0, 0, time.UTC)
 // A team is a namespace, and what its people do there.
 type team struct{ namespace string }
 
-func newTeam() team {
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "team-"}}
-	create(namespace)
-	return team{namespace.Name}
-}
+func newTeam() team { return team{fixture.NewNamespace(ctx, cluster.Client, nil)} }
 
 func create(objects ...client.Object) {
 	GinkgoHelper()

@@ -18,15 +18,12 @@ import (
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
-	"sigs.k8s.io/yaml"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/fixture"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
+	"github.com/reviewbudget/reviewbudget/internal/webhook"
 )
 
 const image = "example.org/reviewbudget:test"
@@ -43,32 +40,17 @@ func TestSimulations(t *testing.T) {
 	RunSpecs(t, "Simulation")
 }
 
-var _ = BeforeSuite(func() {
-	log.SetLogger(zap.New(zap.WriteTo(GinkgoWriter)))
-	ctx, cancel := context.WithCancel(context.Background())
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{Webhook: true})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
-
-	serving := cluster.Env.WebhookInstallOptions
-	mgr, err := manager.New(cluster.Operator.Config, manager.Options{
-		Scheme:        localcluster.Scheme(),
-		Cache:         cache.Options{ByObject: CacheByObject()},
-		Metrics:       metrics.Options{BindAddress: "0"},
-		WebhookServer: webhook.NewServer(webhook.Options{Host: serving.LocalServingHost, Port: serving.LocalServingPort, CertDir: serving.LocalServingCertDir}),
+var _ = BeforeSuite(func(ctx SpecContext) {
+	cluster = fixture.StartCluster(localcluster.Options{Webhook: true})
+	mgr, err := fixture.NewManager(cluster.Operator.Config, manager.Options{
+		Cache: cache.Options{ByObject: CacheByObject()}, WebhookServer: cluster.WebhookServer(),
 	})
 	Expect(err).NotTo(HaveOccurred())
 	Expect(Setup(mgr, Options{Image: image})).To(Succeed())
-	Expect(SetupWebhook(mgr)).To(Succeed())
+	Expect(webhook.SetupSimulations(mgr)).To(Succeed())
 	cached = mgr.GetCache()
+	DeferCleanup(fixture.Run(mgr))
 
-	stopped := make(chan error, 1)
-	go func() { stopped <- mgr.Start(ctx) }()
-	DeferCleanup(func() error {
-		cancel()
-		return <-stopped
-	})
 	// The webhook fails open, so only a refusal shows that it is in place.
 	namespace = "default"
 	Eventually(func() error {
@@ -77,23 +59,13 @@ var _ = BeforeSuite(func() {
 })
 
 var _ = BeforeEach(func(ctx SpecContext) {
-	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
-		GenerateName: "team-",
-		Labels:       map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
-	}}
-	Expect(cluster.Client.Create(ctx, ns)).To(Succeed())
-	namespace = ns.Name
+	namespace = fixture.NewNamespace(ctx, cluster.Client, map[string]string{"pod-security.kubernetes.io/enforce": "restricted"})
 })
 
 // manifest returns the published example with the given fields replaced.
 func manifest(name, fields string) *unstructured.Unstructured {
 	GinkgoHelper()
-	spec := map[string]any{"policy": "Backpressure", "arrivalRate": "12/s", "workers": 3, "serviceTime": "1s", "queueCapacity": 4}
-	Expect(yaml.Unmarshal([]byte("{"+fields+"}"), &spec)).To(Succeed())
-	return &unstructured.Unstructured{Object: map[string]any{
-		"apiVersion": v1alpha1.GroupVersion.String(), "kind": "Simulation",
-		"metadata": map[string]any{"namespace": namespace, "name": name}, "spec": spec,
-	}}
+	return fixture.Object("Simulation", namespace, name, "policy: Backpressure, arrivalRate: 12/s, workers: 3, serviceTime: 1s, queueCapacity: 4", fields)
 }
 
 func create(ctx context.Context, fields string) *v1alpha1.Simulation {

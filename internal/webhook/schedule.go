@@ -1,4 +1,4 @@
-package schedule
+package webhook
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/schedule"
@@ -20,20 +20,23 @@ import (
 //
 // +kubebuilder:webhook:name=reviewschedules.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-reviewschedule,groups=reviewbudget.io,versions=v1alpha1,resources=reviewschedules,verbs=create;update,mutating=false,failurePolicy=ignore,timeoutSeconds=3,sideEffects=None,admissionReviewVersions=v1
 
-// SetupWebhook refuses a cron line or a zone that the schema cannot judge, and
+// SetupSchedules refuses a cron line or a zone that the schema cannot judge, and
 // warns of a schedule that will not do what its author expects.
-func SetupWebhook(mgr ctrl.Manager, clock clock.PassiveClock) error {
-	return ctrl.NewWebhookManagedBy(mgr, &v1alpha1.ReviewSchedule{}).WithValidator(validator{clock}).Complete()
+func SetupSchedules(mgr ctrl.Manager, clock clock.PassiveClock) error {
+	return register(mgr, &v1alpha1.ReviewSchedule{}, func(_ context.Context, old, s *v1alpha1.ReviewSchedule) (hook.Warnings, error) {
+		return validateSchedule(old, s, clock.Now())
+	})
 }
 
-type validator struct{ clock clock.PassiveClock }
-
-func (v validator) ValidateCreate(_ context.Context, s *v1alpha1.ReviewSchedule) (warnings admission.Warnings, err error) {
+func validateSchedule(old, s *v1alpha1.ReviewSchedule, now time.Time) (warnings hook.Warnings, err error) {
+	// Metadata may change on an object that got in while the webhook was down.
+	if old != nil && equality.Semantic.DeepEqual(old.Spec, s.Spec) {
+		return nil, nil
+	}
 	if errs := schedule.Validate(s); len(errs) > 0 {
 		return nil, apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind("ReviewSchedule").GroupKind(), s.Name, errs)
 	}
 	warn := func(text string) { warnings = append(warnings, fmt.Sprintf("ReviewSchedule %s: %s", s.Name, text)) }
-	now := v.clock.Now()
 	if ending := schedule.Commitments(s.Spec.Reviewers, now); ending.True {
 		warn(ending.Message)
 	}
@@ -42,16 +45,4 @@ func (v validator) ValidateCreate(_ context.Context, s *v1alpha1.ReviewSchedule)
 		warn(fmt.Sprintf("%q starts windows minutes apart. The first field is the minute: \"0 9 * * *\" is daily at 09:00.", s.Spec.Schedule))
 	}
 	return warnings, nil
-}
-
-// ValidateUpdate lets metadata change on an object that got in while the webhook was down.
-func (v validator) ValidateUpdate(ctx context.Context, old, s *v1alpha1.ReviewSchedule) (admission.Warnings, error) {
-	if equality.Semantic.DeepEqual(old.Spec, s.Spec) {
-		return nil, nil
-	}
-	return v.ValidateCreate(ctx, s)
-}
-
-func (validator) ValidateDelete(context.Context, *v1alpha1.ReviewSchedule) (admission.Warnings, error) {
-	return nil, nil
 }

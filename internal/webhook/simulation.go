@@ -1,4 +1,4 @@
-package simulation
+package webhook
 
 import (
 	"context"
@@ -7,9 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+	ctrl "sigs.k8s.io/controller-runtime"
+	hook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/sim"
@@ -21,30 +20,20 @@ import (
 //
 // +kubebuilder:webhook:name=simulations.reviewbudget.io,path=/validate-reviewbudget-io-v1alpha1-simulation,mutating=false,failurePolicy=ignore,sideEffects=None,groups=reviewbudget.io,versions=v1alpha1,resources=simulations,verbs=create;update,admissionReviewVersions=v1,timeoutSeconds=5
 
-// SetupWebhook refuses what the schema cannot see: the sweep's values, and the size of the whole.
-func SetupWebhook(mgr manager.Manager) error {
-	return builder.WebhookManagedBy(mgr, &v1alpha1.Simulation{}).WithValidator(validator{}).Complete()
+// SetupSimulations refuses what the schema cannot see: the sweep's values, and the size of the whole.
+func SetupSimulations(mgr ctrl.Manager) error {
+	return register(mgr, &v1alpha1.Simulation{}, validateSimulation)
 }
 
-type validator struct{}
-
-func (validator) ValidateCreate(_ context.Context, s *v1alpha1.Simulation) (admission.Warnings, error) {
+func validateSimulation(_ context.Context, old, s *v1alpha1.Simulation) (hook.Warnings, error) {
+	// Metadata may change on an object that got in while the webhook was down.
+	if old != nil && equality.Semantic.DeepEqual(old.Spec, s.Spec) {
+		return nil, nil
+	}
 	_, err := experiment.New(&s.Spec)
 	if invalid, ok := errors.AsType[*sim.FieldError](err); ok {
 		cause := field.Invalid(field.NewPath("spec", invalid.Field), field.OmitValueType{}, invalid.Detail)
 		return nil, apierrors.NewInvalid(v1alpha1.GroupVersion.WithKind("Simulation").GroupKind(), s.Name, field.ErrorList{cause})
 	}
 	return nil, err
-}
-
-// ValidateUpdate lets metadata change on an object that got in while the webhook was down.
-func (v validator) ValidateUpdate(ctx context.Context, old, s *v1alpha1.Simulation) (admission.Warnings, error) {
-	if equality.Semantic.DeepEqual(old.Spec, s.Spec) {
-		return nil, nil
-	}
-	return v.ValidateCreate(ctx, s)
-}
-
-func (validator) ValidateDelete(context.Context, *v1alpha1.Simulation) (admission.Warnings, error) {
-	return nil, nil
 }
