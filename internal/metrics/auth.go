@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"golang.org/x/sync/semaphore"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -28,18 +29,16 @@ func RequireReader(config *rest.Config, httpClient *http.Client) (server.Filter,
 		return nil, err
 	}
 	checker := access.NewChecker(api.AuthorizationV1())
-	scrapes := make(chan struct{}, maxScrapes)
+	scrapes := semaphore.NewWeighted(maxScrapes)
 	return func(log logr.Logger, next http.Handler) (http.Handler, error) {
 		return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 			status := http.StatusTooManyRequests
-			select {
-			case scrapes <- struct{}{}:
-				defer func() { <-scrapes }()
+			if scrapes.TryAcquire(1) {
+				defer scrapes.Release(1)
 				var err error
 				if status, err = review(request, api, checker); err != nil {
 					log.Error(err, "Cannot check who is scraping")
 				}
-			default:
 			}
 			if status != http.StatusOK {
 				http.Error(w, http.StatusText(status), status)

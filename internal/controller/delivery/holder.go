@@ -1,8 +1,10 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"reflect"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -60,3 +62,41 @@ func (r *reconciler) edit(ctx context.Context, h holder, change func(holder) boo
 		h = live
 	}
 }
+
+// holders returns the outboxes under an item's name in the order of their
+// events: the transitions that ended a deleted namesake, and then the item.
+func (r *reconciler) holders(ctx context.Context, name types.NamespacedName) ([]holder, error) {
+	item := &v1alpha1.ReviewItem{}
+	itemErr := r.cache.Get(ctx, name, item, client.UnsafeDisableDeepCopy)
+	if client.IgnoreNotFound(itemErr) != nil {
+		return nil, itemErr
+	}
+	var list v1alpha1.ReviewTransitionList
+	if err := r.lookUp(ctx, &list, byOrphan, name); err != nil {
+		return nil, err
+	}
+	// Caches lag kind by kind, and an admission must not overtake the withdrawal
+	// that a Defer or Reassign owes for the namesake.
+	if len(item.Status.Transitions) > 0 && slices.ContainsFunc(pending(item), isAdmission) {
+		list = v1alpha1.ReviewTransitionList{}
+		if err := r.live.List(ctx, &list, client.InNamespace(name.Namespace), client.MatchingFields{v1alpha1.FieldSpecItem: name.Name}); err != nil {
+			return nil, err
+		}
+	}
+
+	var holders []holder
+	for i := range list.Items {
+		if t := &list.Items[i]; len(pending(t)) > 0 {
+			holders = append(holders, t)
+		}
+	}
+	slices.SortFunc(holders, func(a, b holder) int {
+		return cmp.Or(cmp.Compare(pending(a)[0].Time, pending(b)[0].Time), cmp.Compare(a.GetName(), b.GetName()))
+	})
+	if !apierrors.IsNotFound(itemErr) {
+		holders = append(holders, item)
+	}
+	return holders, nil
+}
+
+func isAdmission(e v1alpha1.Event) bool { return e.Type == v1alpha1.EventAdmitted }

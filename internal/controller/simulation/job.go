@@ -22,6 +22,7 @@ const (
 	labelGeneration = "reviewbudget.io/simulation-generation"
 	labelManagedBy  = "app.kubernetes.io/managed-by"
 	managedBy       = "reviewbudget-simulation"
+	containerName   = "simulate"
 
 	// parallelism is the most pods of one simulation that run at once.
 	parallelism = 8

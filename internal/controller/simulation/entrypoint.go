@@ -11,14 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
-	"github.com/reviewbudget/reviewbudget/internal/sim"
 	"github.com/reviewbudget/reviewbudget/internal/sim/experiment"
-)
-
-const (
-	containerName = "simulate"
-	// runsPerReport is how many outcomes are sure to fit the 4 KiB of a termination message.
-	runsPerReport = 20
 )
 
 // RunJob is `manager simulate`: it does one pod's share of a simulation's runs, and writes their
@@ -64,48 +57,4 @@ func RunJob(ctx context.Context, args []string) error {
 // share returns the runs of one pod, from first up to but not including end.
 func share(runs, pods, index int) (first, end int) {
 	return runs * index / pods, runs * (index + 1) / pods
-}
-
-// columns is a report's row. Names would take four fifths of the message.
-func columns(r *sim.Result) []*int64 {
-	return []*int64{
-		&r.Offered, &r.Completed, &r.Queued, &r.Active, &r.Rejected, &r.HeldBack, &r.Held, &r.Pauses,
-		&r.MaxWaitMillis, &r.MeanWaitMillis, &r.P50WaitMillis, &r.P95WaitMillis, &r.P99WaitMillis,
-		&r.MeanHeldMillis, &r.MaxHeldMillis, &r.UtilizationPPM,
-	}
-}
-
-func encodeReport(outcomes []sim.Result) ([]byte, error) {
-	rows := make([][]*int64, len(outcomes))
-	for i := range outcomes {
-		rows[i] = columns(&outcomes[i])
-	}
-	return json.Marshal(rows)
-}
-
-func decodeReport(report string, runs int) ([]sim.Result, error) {
-	// No run comes near this, and below it every figure fits its field of the status.
-	const largest = 1e13
-
-	var rows [][]int64
-	if err := json.Unmarshal([]byte(report), &rows); err != nil {
-		return nil, err
-	}
-	if len(rows) != runs {
-		return nil, fmt.Errorf("it has %d runs, not %d", len(rows), runs)
-	}
-	outcomes := make([]sim.Result, runs)
-	for i, row := range rows {
-		fields := columns(&outcomes[i])
-		if len(row) != len(fields) {
-			return nil, fmt.Errorf("a run has %d figures, not %d", len(row), len(fields))
-		}
-		for j, figure := range row {
-			if figure < 0 || figure > largest {
-				return nil, fmt.Errorf("the figure %d is out of range", figure)
-			}
-			*fields[j] = figure
-		}
-	}
-	return outcomes, nil
 }
