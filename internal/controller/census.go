@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
-	"github.com/reviewbudget/reviewbudget/internal/inventory"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 )
 
 // A census is a live list of one kind in one namespace, by name.
@@ -22,11 +22,11 @@ type identity struct {
 	version string
 }
 
-func (c *cycle) takeCensus(ctx context.Context, kind string) (census, error) {
+func (c *cycle) takeCensus(ctx context.Context, kind string, only ...client.ListOption) (census, error) {
 	pages := pager.New(func(ctx context.Context, page metav1.ListOptions) (runtime.Object, error) {
 		list := &metav1.PartialObjectMetadataList{}
 		list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind + "List"))
-		return list, c.live.List(ctx, list, client.InNamespace(c.key.Namespace), client.Limit(page.Limit), client.Continue(page.Continue))
+		return list, c.live.List(ctx, list, append(only, client.InNamespace(c.key.Namespace), client.Limit(page.Limit), client.Continue(page.Continue))...)
 	})
 	live := census{}
 	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(listed runtime.Object) error {
@@ -40,17 +40,26 @@ func (c *cycle) takeCensus(ctx context.Context, kind string) (census, error) {
 	return live, nil
 }
 
-// unknown returns the objects of a census that the mirror lacks, with only their
-// names. blank is an empty object of its kind.
-func (c *cycle) unknown(live census, blank client.Object) (unknown []client.Object) {
+// learnUnknown brings the objects of a census that the mirror lacks into it.
+// blank is an empty object of their kind.
+func (c *cycle) learnUnknown(ctx context.Context, live census, blank client.Object) error {
+	var unknown []client.Object
 	blank.SetNamespace(c.key.Namespace)
-	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) {
-		for name, id := range live {
-			blank.SetName(name)
-			if known := n.Get(blank); known == nil || known.GetUID() != id.uid {
-				unknown = append(unknown, blank.DeepCopyObject().(client.Object))
-			}
+	for name, id := range live {
+		blank.SetName(name)
+		if blank.SetUID(id.uid); !c.mirror.Has(blank) {
+			unknown = append(unknown, blank.DeepCopyObject().(client.Object))
 		}
+	}
+	return each(ctx, urgentWriters, unknown, func(ctx context.Context, listed client.Object) error {
+		read := kube.Blank(listed)
+		if err := c.reread(ctx, listed, read); err != nil {
+			return err
+		}
+		// The mirror declines what its watch is past, as in the middle of a new list.
+		if read.GetUID() != "" && !c.mirror.Has(read) {
+			return errStale
+		}
+		return nil
 	})
-	return unknown
 }

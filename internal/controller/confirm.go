@@ -1,21 +1,18 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/inventory"
-	"github.com/reviewbudget/reviewbudget/internal/mirror"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
@@ -45,69 +42,20 @@ func (c *cycle) confirmWindows(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var changed []client.Object
-	for _, w := range c.scope.Windows {
-		if obj := translate.WindowObject(w); live[w.Name].version != obj.ResourceVersion {
-			changed = append(changed, obj)
-		}
-	}
-	changed = append(changed, c.unknown(live, &v1alpha1.ReviewWindow{})...)
-	if err := c.rereadAll(ctx, changed); err != nil {
+	if err := c.learnUnknown(ctx, live, &v1alpha1.ReviewWindow{}); err != nil {
 		return err
 	}
-	var windows []*admission.Window
-	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { windows = n.Windows(c.key.Name) })
-	if !slices.EqualFunc(windows, c.scope.Windows, func(now, planned *admission.Window) bool {
-		return translate.WindowObject(now).ResourceVersion == live[planned.Name].version &&
-			translate.WindowObject(planned).ResourceVersion == live[planned.Name].version
-	}) {
+	var known []*admission.Window
+	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { known = n.Windows(c.key.Name) })
+	if !slices.EqualFunc(known, c.scope.Windows, func(a, b *admission.Window) bool { return a.Name == b.Name }) {
 		return errStale
 	}
-	return nil
-}
-
-// dispel keeps finished work finished when it is created again. Its end may have
-// been another operator's work, and not be in this one's cache yet.
-func (c *cycle) dispel(ctx context.Context, doubt mirror.Doubt) error {
-	if doubt.Item != "" {
-		return c.mirror.Dispel(doubt, func() error {
-			return c.retryIfStale(c.confirmList(ctx, nil, &v1alpha1.ReviewTransitionList{}, client.MatchingFields{v1alpha1.FieldSpecItem: doubt.Item}))
-		})
-	}
-	// The namespace's scopes take turns, so that one census serves them all.
-	c.shared.dispelling.Lock()
-	defer c.shared.dispelling.Unlock()
-	return c.mirror.Dispel(doubt, func() error {
-		live, err := c.takeCensus(ctx, "ReviewTransition")
-		if err != nil {
-			return err
-		}
-		return c.rereadAll(ctx, c.unknown(live, &v1alpha1.ReviewTransition{}))
+	changed := slices.DeleteFunc(slices.Clone(c.scope.Windows), func(w *admission.Window) bool {
+		return live[w.Name].version == translate.WindowObject(w).ResourceVersion
 	})
-}
-
-func (c *cycle) confirmList(ctx context.Context, planned map[string]client.Object, list client.ObjectList, fields client.MatchingFields) error {
-	if err := c.live.List(ctx, list, client.InNamespace(c.key.Namespace), fields); err != nil {
-		return fmt.Errorf("confirming the plan: %w", err)
-	}
-	var stale error
-	err := meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
-		obj := item.(client.Object)
-		if was := planned[obj.GetName()]; was == nil || was.GetResourceVersion() != obj.GetResourceVersion() {
-			c.mirror.Learn(c.key, obj)
-			stale = errStale
-		}
-		delete(planned, obj.GetName())
-		return nil
+	return each(ctx, urgentWriters, changed, func(ctx context.Context, w *admission.Window) error {
+		return cmp.Or(c.reread(ctx, translate.WindowObject(w), &v1alpha1.ReviewWindow{}), errStale)
 	})
-	if err != nil {
-		return err
-	}
-	for _, gone := range planned {
-		c.mirror.Forget(c.key, gone)
-		stale = errStale
-	}
-	return stale
 }
 
 func (c *cycle) confirmItems(ctx context.Context, names []string) error {
@@ -144,10 +92,4 @@ func (c *cycle) reread(ctx context.Context, was, live client.Object) error {
 	}
 	c.scopes.touch(c.state)
 	return nil
-}
-
-func (c *cycle) rereadAll(ctx context.Context, objects []client.Object) error {
-	return each(ctx, urgentWriters, objects, func(ctx context.Context, was client.Object) error {
-		return c.reread(ctx, was, reflect.New(reflect.TypeOf(was).Elem()).Interface().(client.Object))
-	})
 }

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -40,7 +41,26 @@ func (c *cycle) confirmSnapshots(ctx context.Context, window string) error {
 			return err
 		}
 	}
-	return c.confirmList(ctx, planned, &v1alpha1.CapacitySnapshotList{}, ofWindow)
+	return c.listSnapshots(ctx, planned, ofWindow)
+}
+
+func (c *cycle) listSnapshots(ctx context.Context, planned map[string]client.Object, fields client.MatchingFields) (stale error) {
+	var live v1alpha1.CapacitySnapshotList
+	if err := c.live.List(ctx, &live, client.InNamespace(c.key.Namespace), fields); err != nil {
+		return fmt.Errorf("listing the snapshots: %w", err)
+	}
+	for _, s := range live.Items {
+		if was := planned[s.Name]; was == nil || was.GetResourceVersion() != s.ResourceVersion {
+			c.mirror.Learn(c.key, &s)
+			stale = errStale
+		}
+		delete(planned, s.Name)
+	}
+	for _, gone := range planned {
+		c.mirror.Forget(c.key, gone)
+		stale = errStale
+	}
+	return stale
 }
 
 // setFence writes to a snapshot. A watch keeps the order of a kind's writes, so a

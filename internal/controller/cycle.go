@@ -14,8 +14,9 @@ import (
 
 const (
 	// urgentWriters write admissions and ends at once; idleWriters the rest, so
-	// that one scope's long line leaves the API server to the others.
-	urgentWriters = concurrentWrites
+	// that one scope's long line leaves the API server to the others. Neither
+	// takes all of concurrentWrites, or one scope's slow writes would stop the rest.
+	urgentWriters = 12
 	idleWriters   = 4
 	// idleChunk is how many holds are written between looks for more urgent work.
 	idleChunk = 16

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -116,14 +115,3 @@ func (c *cycle) writeStatus(ctx context.Context, obj client.Object, status any, 
 }
 
 func changedOrGone(err error) bool { return apierrors.IsConflict(err) || apierrors.IsNotFound(err) }
-
-// each calls do for every value, several at a time, and returns the first error.
-// One failure does not stop the others.
-func each[T any](ctx context.Context, atOnce int, values []T, do func(context.Context, T) error) error {
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for _, value := range values {
-		group.Go(func() error { return do(ctx, value) })
-	}
-	return group.Wait()
-}

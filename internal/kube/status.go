@@ -1,11 +1,9 @@
-// Package kube owns the one way in which statuses are written.
 package kube
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -40,6 +38,3 @@ func ReplaceStatus(ctx context.Context, c client.Client, obj client.Object, stat
 	obj.SetResourceVersion(reply.ResourceVersion)
 	return nil
 }
-
-// Kind returns the kind of a typed object.
-func Kind(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }

@@ -3,7 +3,8 @@
 // live. So the operator never acts on a version older than its own last write,
 // and is not woken by the echo of that write.
 //
-// The view may lag, kind by kind. Nothing that keeps the ledger safe depends on it.
+// The view may lag, kind by kind. Conditional writes and live reads keep the
+// ledger safe from that, and the mirror says which reads its own gaps call for.
 package mirror
 
 import (
@@ -122,6 +123,15 @@ func (m *Mirror) Read(namespace string, read func(*inventory.Inventory)) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	read(m.namespace(namespace).Inventory)
+}
+
+// Has reports whether the mirror has some version of this very object.
+func (m *Mirror) Has(obj client.Object) (has bool) {
+	m.Read(obj.GetNamespace(), func(n *inventory.Inventory) {
+		known := n.Get(obj)
+		has = known != nil && known.GetUID() == obj.GetUID()
+	})
+	return has
 }
 
 // namespace returns a new and empty one if the mirror has nothing of it.

@@ -1,0 +1,18 @@
+// Package kube owns what every controller does to typed objects, and above all
+// the one way in which statuses are written.
+package kube
+
+import (
+	"reflect"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// FieldOwner names the operator in managedFields.
+const FieldOwner = "reviewbudget"
+
+// Kind returns the kind of a typed object.
+func Kind(obj client.Object) string { return reflect.TypeOf(obj).Elem().Name() }
+
+// Blank returns an empty object of obj's kind.
+func Blank[T client.Object](obj T) T { return reflect.New(reflect.TypeOf(obj).Elem()).Interface().(T) }
