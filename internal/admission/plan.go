@@ -84,7 +84,7 @@ func (p *Plan) Binding() Reason {
 
 // Decide plans one scope at one instant. During a restore the plan is to wait.
 func Decide(scope *Scope, now int64) *Plan {
-	if end := scope.RestoreEnds(); now < end {
+	if end := scope.RestoreEnds; now < end {
 		return &Plan{WakeAt: end}
 	}
 	return newPlanner(scope, now).decide()

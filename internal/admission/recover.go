@@ -44,7 +44,7 @@ func Recover(scope *Scope, now int64, admitted []string) (*Recovery, error) {
 	if len(r.lost) == 0 {
 		return &r.Recovery, nil
 	}
-	if end := scope.RestoreEnds(); now < end {
+	if end := scope.RestoreEnds; now < end {
 		return nil, fmt.Errorf("scope %s is being restored, and more of it may come; try again at %s", scope.Name, stamp(end))
 	}
 	slices.SortFunc(r.lost, func(a, b *Window) int { return cmp.Compare(a.Start, b.Start) })

@@ -66,3 +66,18 @@ func TestARestoreInAnyOrderAndAtAnyPaceChangesNothing(t *testing.T) {
 		s.expectLedger("w", 3, "w-large")
 	})
 }
+
+func TestARestoreIsNotOverWhileItBringsOnlyFinishedWork(t *testing.T) {
+	s := begin(t, 2, "")
+	s.submit("done", "")
+	s.act(v1alpha1.ActionCancel, "done", "")
+	s.expect("done: CANCELLED")
+	for _, obj := range s.wipe() {
+		if _, isItem := obj.(*v1alpha1.ReviewItem); isItem {
+			s.now += admission.RestoreQuiet
+			s.restore(obj)
+			s.restoreStatus(obj)
+		}
+	}
+	s.Expect(s.inventory().Gather("docs").RestoreEnds).To(Equal(s.now + admission.RestoreQuiet))
+}

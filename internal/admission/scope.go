@@ -18,6 +18,8 @@ type Scope struct {
 	// Moved are unfinished revisions that were submitted here and are now in
 	// another scope, by subject.
 	Moved map[string]*Item
+	// RestoreEnds is the latest of its namespace's objects'. Nothing is decided before it.
+	RestoreEnds int64
 }
 
 // Located is a reservation and where it is.

@@ -28,6 +28,7 @@ func (n *Inventory) Gather(name string) *admission.Scope {
 		Items:       slices.Clone(n.lines[name]),
 		Transitions: map[string][]*admission.Transition{},
 		Elsewhere:   map[string]admission.Located{},
+		RestoreEnds: n.restoreEnds,
 		Moved:       map[string]*admission.Item{},
 	}}
 	for _, item := range n.lines[name] {

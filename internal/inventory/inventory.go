@@ -35,6 +35,7 @@ type Inventory struct {
 	transitionsByItem index[*admission.Transition] // in creation order
 	unsettled         map[string]*admission.Transition
 	waiting           map[string]int // unfinished and not admitted, by scope
+	restoreEnds       int64
 }
 
 // New returns an empty inventory.
@@ -62,6 +63,7 @@ func New() *Inventory {
 // returns the scopes that this bears on. It ignores other kinds than the four
 // that decisions depend on.
 func (n *Inventory) Put(obj metav1.Object) (scopes []string) {
+	n.restoreEnds = max(n.restoreEnds, translate.Source(obj).RestoreEnds())
 	switch obj := obj.(type) {
 	case *v1alpha1.ReviewWindow:
 		w := translate.Window(obj)
@@ -93,7 +95,7 @@ func (n *Inventory) putItem(obj *v1alpha1.ReviewItem) (scopes []string) {
 		item.Status.Order, item.Status.Place = old.Status.Order, old.Status.Place
 	}
 	// Its spec is immutable, and neither other labels nor deliveries bear on a decision.
-	if scopes = n.setItem(obj.Name, item); item.Restored == old.Restored && reflect.DeepEqual(&item.Status, &old.Status) {
+	if scopes = n.setItem(obj.Name, item); reflect.DeepEqual(&item.Status, &old.Status) {
 		return nil
 	}
 	return scopes
@@ -170,6 +172,9 @@ func (n *Inventory) HasEnd(ref admission.Ref) bool {
 
 // SnapshotCount returns how many snapshots there are, of all scopes.
 func (n *Inventory) SnapshotCount() int { return len(n.snapshots) }
+
+// RestoreEnds returns when a restore into the namespace is taken to be over, or 0.
+func (n *Inventory) RestoreEnds() int64 { return n.restoreEnds }
 
 // Waiting returns how many of a scope's items are held or not yet decided.
 func (n *Inventory) Waiting(scope string) int { return n.waiting[scope] }

@@ -34,7 +34,7 @@ func addComponents(ctx context.Context, mgr manager.Manager, o Options) error {
 	err = errors.Join(
 		runtimemetrics.Registry.Register(recorder),
 		controller.Setup(ctx, mgr, objects, controller.Options{Observer: recorder}),
-		schedule.Setup(mgr, schedule.Options{Metrics: runtimemetrics.Registry}),
+		schedule.Setup(mgr, objects, schedule.Options{Metrics: runtimemetrics.Registry}),
 		delivery.Setup(ctx, mgr, delivery.Options{Allow: o.DeliveryAllow, Metrics: runtimemetrics.Registry}),
 		simulation.Setup(mgr, simulation.Options{Image: image}),
 		mgr.AddReadyzCheck("caches", func(*http.Request) error {

@@ -52,6 +52,8 @@ type Namespace struct {
 	Schedules []*v1alpha1.ReviewSchedule
 	Windows   []*v1alpha1.ReviewWindow
 	Snapshots []*v1alpha1.CapacitySnapshot
+	// RestoreEnds is when a restore of its other kinds is taken to be over, or 0.
+	RestoreEnds int64
 }
 
 type planner struct {

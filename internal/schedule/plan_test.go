@@ -23,6 +23,7 @@ const (
 
 // A world carries out plans in memory.
 type world struct {
+	restoreEnds int64
 	*WithT
 	*v1alpha1.ReviewSchedule
 	now       time.Time
@@ -47,7 +48,7 @@ func newWorld(t testing.TB) *world {
 }
 
 func (w *world) decide() *Plan {
-	return Decide(w.ReviewSchedule, Namespace{w.others, slices.Collect(maps.Values(w.windows)), slices.Collect(maps.Values(w.snapshots))}, w.now)
+	return Decide(w.ReviewSchedule, Namespace{w.others, slices.Collect(maps.Values(w.windows)), slices.Collect(maps.Values(w.snapshots)), w.restoreEnds}, w.now)
 }
 
 // run carries out a plan, and checks that nothing is left to do until it wakes.
@@ -260,6 +261,10 @@ func TestARestoredScheduleMakesNoEmptyLedgerInPlaceOfTheOldOne(t *testing.T) {
 	plan := w.run()
 	w.Expect(plan.Put).To(BeEmpty())
 	w.Expect(plan.WakeAt).To(Equal(w.now.Add(time.Minute)))
+
+	w.now, w.restoreEnds = plan.WakeAt, plan.WakeAt.Unix()+30 // transitions are still coming
+	plan = w.run()
+	w.Expect(plan.Put).To(BeEmpty())
 
 	w.now = plan.WakeAt
 	w.run()

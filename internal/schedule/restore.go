@@ -7,21 +7,10 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
-// restoreEnds returns when a restore of the schedule or its scope is taken to be
+// restoreEnds returns when a restore of the schedule or its namespace is taken to be
 // over, or 0. A window made before then would keep out the one with the ledger.
 func (p *planner) restoreEnds() int64 {
-	end := translate.Source(p.schedule).RestoreEnds()
-	for _, w := range p.Windows {
-		if w.Spec.Scope == p.schedule.Spec.Template.Scope {
-			end = max(end, translate.Source(w).RestoreEnds())
-		}
-	}
-	for _, s := range p.Snapshots {
-		if s.Spec.Scope == p.schedule.Spec.Template.Scope {
-			end = max(end, translate.Source(s).RestoreEnds())
-		}
-	}
-	return end
+	return max(translate.Source(p.schedule).RestoreEnds(), p.RestoreEnds)
 }
 
 // leftBehind reports whether a restore brought a window's snapshot. If it did not

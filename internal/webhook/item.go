@@ -16,7 +16,7 @@ import (
 )
 
 func (v *validator) validateItem(ctx context.Context, _, obj *v1alpha1.ReviewItem) (hook.Warnings, error) {
-	if err := v.permissions.requireSelf(ctx, "spec.submitter", obj.Spec.Submitter); err != nil {
+	if err := v.permissions.requireAttest(ctx, obj, "spec.submitter", obj.Spec.Submitter); err != nil {
 		return nil, err
 	}
 	if err := v.mirror.WaitForSync(ctx); err != nil {

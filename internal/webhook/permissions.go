@@ -6,6 +6,7 @@ import (
 
 	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	authorization "k8s.io/client-go/kubernetes/typed/authorization/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/access"
+	"github.com/reviewbudget/reviewbudget/internal/translate"
 )
 
 // permissions asks the API server what a request's caller may do to reviewitems.
@@ -48,9 +50,12 @@ func (p *permissions) require(ctx context.Context, verb, purpose string) error {
 		purpose, verb, v1alpha1.GroupVersion.Group, request.Namespace, info.Username))
 }
 
-// requireSelf refuses a field that names someone other than the caller, unless
-// the caller may attest.
-func (p *permissions) requireSelf(ctx context.Context, field string, named v1alpha1.Party) error {
+// requireAttest refuses an object that names someone other than the caller in a
+// field, or passes for restored, unless the caller may attest.
+func (p *permissions) requireAttest(ctx context.Context, obj metav1.Object, field string, named v1alpha1.Party) error {
+	if translate.Source(obj).Restored {
+		return p.require(ctx, v1alpha1.VerbAttest, "the label "+translate.LabelRestore+" holds up the namespace for a minute, and setting it")
+	}
 	request, err := hook.RequestFromContext(ctx)
 	if err != nil || named == "" || string(named) == request.UserInfo.Username {
 		return err

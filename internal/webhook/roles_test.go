@@ -68,6 +68,9 @@ var _ = Describe("The roles", func() {
 		Expect(producer.Create(ctx, team.Snapshot("more", ""))).To(forbidden)
 		Expect(producer.Edit(ctx, team.Window("w", ""), "spec: {mode: Observe}")).To(forbidden)
 		Expect(producer.Create(ctx, team.Item("d", "submitter: oncall"))).To(refusal("spec.submitter", `verb "attest"`))
+		restored := team.Item("e", "")
+		restored.SetLabels(map[string]string{"velero.io/restore-name": "r"})
+		Expect(producer.Create(ctx, restored)).To(refusal("velero.io/restore-name", `verb "attest"`))
 	})
 
 	It("name the permission that an action or another actor needs", func(ctx SpecContext) {

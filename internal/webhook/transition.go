@@ -20,7 +20,7 @@ func (v *validator) validateTransition(ctx context.Context, _, obj *v1alpha1.Rev
 	if err := v.permissions.require(ctx, obj.Spec.Action.Verb(), "the action "+string(obj.Spec.Action)); err != nil {
 		return nil, err
 	}
-	if err := v.permissions.requireSelf(ctx, "spec.actor", obj.Spec.Actor); err != nil {
+	if err := v.permissions.requireAttest(ctx, obj, "spec.actor", obj.Spec.Actor); err != nil {
 		return nil, err
 	}
 	if err := v.mirror.WaitForSync(ctx); err != nil {

@@ -119,7 +119,7 @@ func (o *operator) start() {
 	Expect(err).NotTo(HaveOccurred())
 	o.registry = prometheus.NewPedanticRegistry()
 	Expect(controller.Setup(ctx, mgr, objects, controller.Options{Clock: o.clock})).To(Succeed())
-	Expect(schedule.Setup(mgr, schedule.Options{Clock: o.clock, Metrics: o.registry})).To(Succeed())
+	Expect(schedule.Setup(mgr, objects, schedule.Options{Clock: o.clock, Metrics: o.registry})).To(Succeed())
 	if o.delivery.Clock, o.delivery.Metrics = o.clock, o.registry; !o.withoutDelivery {
 		Expect(delivery.Setup(ctx, mgr, o.delivery)).To(Succeed())
 	}

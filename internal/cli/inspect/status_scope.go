@@ -94,7 +94,7 @@ func statusOf(namespace string, scope *admission.Scope, schedules []*v1alpha1.Re
 		Namespace: namespace, Scope: scope.Name, Totals: TotalsOf(settled.Plan), Pending: settled.Admitted,
 		Reservations: holders(settled), Holds: holdGroups(settled),
 	}
-	if end := scope.RestoreEnds(); now < end {
+	if end := scope.RestoreEnds; now < end {
 		s.RestoringUntil = translate.Time(end)
 	}
 	for _, schedule := range schedules {

@@ -31,7 +31,9 @@ import (
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/alarm"
+	"github.com/reviewbudget/reviewbudget/internal/inventory"
 	"github.com/reviewbudget/reviewbudget/internal/kube"
+	"github.com/reviewbudget/reviewbudget/internal/mirror"
 	"github.com/reviewbudget/reviewbudget/internal/prune"
 	"github.com/reviewbudget/reviewbudget/internal/schedule"
 	"github.com/reviewbudget/reviewbudget/internal/translate"
@@ -59,6 +61,7 @@ type Options struct {
 }
 
 type reconciler struct {
+	mirror *mirror.Mirror
 	client client.Client
 	live   client.Reader
 	events events.EventRecorder
@@ -67,11 +70,12 @@ type reconciler struct {
 }
 
 // Setup adds the schedule controller and its pruner to a manager.
-func Setup(mgr ctrl.Manager, options Options) error {
+func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
 	if options.Clock == nil {
 		options.Clock = clock.RealClock{}
 	}
 	r := &reconciler{
+		mirror: m,
 		client: client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
 		live:   mgr.GetAPIReader(),
 		events: mgr.GetEventRecorder("reviewbudget"),
@@ -177,6 +181,10 @@ func (r *reconciler) decide(ctx context.Context, reader client.Reader, request r
 		}
 	}
 	namespace := schedule.Namespace{Schedules: pointers(schedules.Items), Windows: pointers(windows.Items), Snapshots: pointers(snapshots.Items)}
+	if err := r.mirror.WaitForSync(ctx); err != nil {
+		return nil, nil, err
+	}
+	r.mirror.Read(s.Namespace, func(n *inventory.Inventory) { namespace.RestoreEnds = n.RestoreEnds() })
 	return s, schedule.Decide(s, namespace, r.alarms.Clock.Now()), nil
 }
 
