@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -266,4 +267,14 @@ func TestWhatIsStillToBeWritten(t *testing.T) {
 			l.until(l.snapshot)
 		}},
 	})
+}
+
+func TestAnOrphanThatWasEndedMustNotComeBack(t *testing.T) {
+	l := newLife()
+	again := changed(l.reserved, func(w *v1alpha1.ReviewWindow) { w.Status.LedgerVersion, w.Status.Reservations[0].Version = 3, 3 })
+	told := changed(l.admitted, func(i *v1alpha1.ReviewItem) { i.Status.Record.LedgerVersion = 3 })
+	l.until(l.admitted, deleted{l.admitted}, l.complete, l.applied, l.released, l.submitted.DeepCopy(), again, told)
+	if found := fmt.Sprint(l.check()); !strings.Contains(found, "ended as an orphan") {
+		t.Errorf("the checker found only %s", found)
+	}
 }

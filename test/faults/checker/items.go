@@ -72,6 +72,9 @@ func (c *Checker) checkAdmitted(was, item *v1alpha1.ReviewItem, work *work) {
 	if work.ended != "" {
 		c.fail(Final, item.Name, "was %s, and says ADMITTED since it was created again", work.ended)
 	}
+	if work.endedAbsent {
+		c.fail(Final, item.Name, "was ended as an orphan, and says ADMITTED since it was created again")
+	}
 	told, grant := item.Status.Record, c.grants[grantOf(item)]
 	switch {
 	case was.Status.State == v1alpha1.StateAdmitted && !reflect.DeepEqual(was.Status.Record, told):
@@ -151,4 +154,7 @@ func (c *Checker) observeTransition(o *v1alpha1.ReviewTransition, deleted bool) 
 		c.fail(Final, string(o.Spec.Item), "has transition %s, which went from %s to %s", o.Name, t.Status.State, o.Status.State)
 	}
 	t.ReviewTransition = o
+	if t.ends() && o.Status.State == v1alpha1.TransitionApplied && c.items[string(o.Spec.Item)] == nil {
+		c.work(string(o.Spec.Item), string(o.Spec.Revision)).endedAbsent = true
+	}
 }

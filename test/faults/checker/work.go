@@ -35,6 +35,8 @@ type work struct {
 	left *transition
 	// ended is set once an object of it has said COMPLETED or CANCELLED.
 	ended v1alpha1.ItemState
+	// endedAbsent is true once an end has taken effect while it had no object to say so.
+	endedAbsent bool
 	// replaced is true once a newer revision has taken its reservation.
 	consumed, replaced bool
 }
