@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
@@ -18,21 +17,21 @@ import (
 type limit struct {
 	cluster     *localcluster.Cluster
 	stopWebhook context.CancelFunc
+	write       func(q queue, item string) request
 }
 
-func startLimit(ctx context.Context, o options) (subject, error) {
+func startLimit(ctx context.Context, o options, write func(queue, string) request) (subject, error) {
 	cluster, err := localcluster.Start(ctx, localcluster.Options{Dir: o.logs(), Webhook: true})
 	if err != nil {
 		return nil, err
 	}
-	hooks := cluster.Env.WebhookInstallOptions
-	server := webhook.NewServer(webhook.Options{Host: hooks.LocalServingHost, Port: hooks.LocalServingPort, CertDir: hooks.LocalServingCertDir})
+	server := cluster.WebhookServer()
 	server.Register("/", &admission.Webhook{Handler: admission.HandlerFunc(
 		func(context.Context, admission.Request) admission.Response { return admission.Allowed("") })})
 
 	ctx, stop := context.WithCancelCause(ctx)
 	go func() { stop(server.Start(ctx)) }()
-	l := &limit{cluster, func() { stop(nil) }}
+	l := &limit{cluster, func() { stop(nil) }, write}
 	if err := eventually(ctx, time.Minute, func() error { return server.StartedChecker()(&http.Request{}) }); err != nil {
 		return nil, errors.Join(err, context.Cause(ctx), l.stop())
 	}
@@ -52,17 +51,22 @@ func (l *limit) submit(q queue, item string) job {
 	if q.paused {
 		return job{createItem(q.name, item, 1)}
 	}
-	return job{createItem(q.name, item, 1), writeReceipt(q, item)}
+	return job{createItem(q.name, item, 1), l.write(q, item)}
 }
 
 func (l *limit) resume(q queue, waiting []string) []job {
-	return repeat(len(waiting), func(i int) job { return job{writeReceipt(q, waiting[i])} })
+	return repeat(len(waiting), func(i int) job { return job{l.write(q, waiting[i])} })
 }
 
 // With no operator there are no queues, no releases and no books.
 func (l *limit) declare(queue) job                             { return nil }
 func (l *limit) finish(string) job                             { return nil }
 func (l *limit) audit(context.Context, client, []string) error { return nil }
+
+// writeState writes the least status that shows an admission: no receipt and no conditions.
+func writeState(_ queue, item string) request {
+	return patch(types.MergePatchType, items+"/"+item+"/status", `{"status":{"state":"ADMITTED"}}`)
+}
 
 // writeReceipt writes a status like the one that the operator gives an admitted item. The figure
 // burst-object shows whether the two are still of one size.
@@ -72,11 +76,11 @@ func writeReceipt(q queue, item string) request {
 		"observedGeneration":1,"scope":%[1]q,"state":"ADMITTED","reason":"RESERVED",
 		"order":{"createdAt":%[2]q,"sequence":1234},
 		"conditions":[
-			{"type":"Ready","status":"True","reason":"Evaluated","message":"","observedGeneration":1,"lastTransitionTime":%[2]q},
+			{"type":"Ready","status":"True","reason":"EVALUATED","message":"","observedGeneration":1,"lastTransitionTime":%[2]q},
 			{"type":"Admitted","status":"True","reason":"RESERVED","message":"1 unit is reserved in window %[1]s.",
 				"observedGeneration":1,"lastTransitionTime":%[2]q}],
 		"record":{"decision":"ADMITTED","reason":"RESERVED","decidedAt":%[2]q,"window":%[1]q,"windowGeneration":1,
-			"start":%[3]q,"end":%[4]q,"mode":"Enforce","queueLimit":2000,"maxSnapshotAgeSeconds":86400,
+			"start":%[3]q,"end":%[4]q,"queueLimit":2000,"maxSnapshotAgeSeconds":86400,
 			"snapshot":%[1]q,"capacity":%[5]d,"capturedAt":%[2]q,"ledgerVersion":500,"cost":1,"used":499,"slots":499}}}`,
 		q.name, timestamp(time.Now()), timestamp(w.start), timestamp(w.end()), q.capacity)
 }

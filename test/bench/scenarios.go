@@ -22,7 +22,7 @@ var (
 const defaultScenarios = "burst,spread,drain,idle,release,rollover"
 
 var scenarios = []scenario{
-	{"burst", allThree, burst},
+	{"burst", []string{subjectOurs, subjectKueue, subjectLimit, subjectBareLimit}, burst},
 	{"spread", withKueue, spread},
 	{"drain", allThree, drain},
 	{"idle", withKueue, idle},

@@ -16,6 +16,7 @@ const (
 	subjectKueue       = "kueue"
 	subjectKueueStrict = "kueue-strict"
 	subjectLimit       = "limit"
+	subjectBareLimit   = "limit-bare" // with a status of one field
 )
 
 // subjects starts each subject on a fresh control plane.
@@ -24,7 +25,8 @@ var subjects = map[string]func(context.Context, options) (subject, error){
 	subjectUser:        func(ctx context.Context, o options) (subject, error) { return startOurs(ctx, o) },
 	subjectKueue:       func(ctx context.Context, o options) (subject, error) { return startKueue(ctx, o, bestEffortFIFO) },
 	subjectKueueStrict: func(ctx context.Context, o options) (subject, error) { return startKueue(ctx, o, strictFIFO) },
-	subjectLimit:       startLimit,
+	subjectLimit:       func(ctx context.Context, o options) (subject, error) { return startLimit(ctx, o, writeReceipt) },
+	subjectBareLimit:   func(ctx context.Context, o options) (subject, error) { return startLimit(ctx, o, writeState) },
 }
 
 // A queue is a scope of ours, or a ClusterQueue with its LocalQueue. Items cost one unit.
