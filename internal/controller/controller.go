@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/mirror"
 )
 
@@ -68,7 +69,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, m *mirror.Mirror, options Opti
 		mirror:  m,
 		cache:   mgr.GetCache(),
 		live:    mgr.GetAPIReader(),
-		writer:  client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
+		writer:  client.WithFieldOwner(mgr.GetClient(), kube.FieldOwner),
 		turns:   semaphore.NewWeighted(concurrentWrites),
 		events:  mgr.GetEventRecorder("reviewbudget"),
 		scopes:  newScopes(options.Clock),

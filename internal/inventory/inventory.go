@@ -166,7 +166,7 @@ func (n *Inventory) Reservations(item string) []admission.Located {
 // HasEnd reports whether a Complete or Cancel names a revision of an item.
 func (n *Inventory) HasEnd(ref admission.Ref) bool {
 	return slices.ContainsFunc(n.transitionsByItem[ref.Item], func(t *admission.Transition) bool {
-		return t.Ref == ref && (t.Action == admission.Complete || t.Action == admission.Cancel)
+		return t.Ref == ref && t.Ends()
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
 	"github.com/reviewbudget/reviewbudget/test/faults/checker"
 	"github.com/reviewbudget/reviewbudget/test/faults/history"
@@ -168,7 +168,7 @@ func (r *rig) awaitStanding(want string, names ...string) {
 // get reads an object again.
 func get[T client.Object](r *rig, object T) T {
 	r.t.Helper()
-	fresh := reflect.New(reflect.TypeOf(object).Elem()).Interface().(T)
+	fresh := kube.Blank(object)
 	must(r.t, r.client.Get(r.t.Context(), client.ObjectKey{Name: object.GetName()}, fresh))
 	return fresh
 }

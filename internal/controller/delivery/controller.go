@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/reviewbudget/reviewbudget/internal/delivery"
+	"github.com/reviewbudget/reviewbudget/internal/kube"
 )
 
 // The right to list Secrets is a role of its own, bound only where delivery is wanted.
@@ -84,7 +85,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 		Options: options,
 		cache:   mgr.GetCache(),
 		live:    mgr.GetAPIReader(),
-		writer:  client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
+		writer:  client.WithFieldOwner(mgr.GetClient(), kube.FieldOwner),
 		sender:  delivery.NewSender(options.Allow, options.Timeout),
 		keys:    newKeyring(mgr.GetAPIReader(), 5*options.FirstRetry),
 		gates:   gates{open: map[gateKey]*gate{}},

@@ -3,7 +3,6 @@ package delivery
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -55,7 +54,7 @@ func (r *reconciler) edit(ctx context.Context, h holder, change func(holder) boo
 		case !apierrors.IsConflict(err):
 			return h, client.IgnoreNotFound(err)
 		}
-		live := reflect.New(reflect.TypeOf(h).Elem()).Interface().(holder)
+		live := kube.Blank(h)
 		if err := r.live.Get(ctx, client.ObjectKeyFromObject(h), live); err != nil || live.GetUID() != h.GetUID() {
 			return h, client.IgnoreNotFound(err)
 		}

@@ -76,7 +76,7 @@ func Setup(mgr ctrl.Manager, m *mirror.Mirror, options Options) error {
 	}
 	r := &reconciler{
 		mirror: m,
-		client: client.WithFieldOwner(mgr.GetClient(), "reviewbudget"),
+		client: client.WithFieldOwner(mgr.GetClient(), kube.FieldOwner),
 		live:   mgr.GetAPIReader(),
 		events: mgr.GetEventRecorder("reviewbudget"),
 		alarms: &alarm.Alarms{Clock: options.Clock},
