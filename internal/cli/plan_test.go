@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -95,6 +96,24 @@ func TestTheOvercommitGateJudgesOnlyScopesThatChange(t *testing.T) {
 	s.Expect(s.try("plan -f @cut.yaml --fail-on overcommit").code).To(Equal(3))
 }
 
+func TestPlanTakesTheNumbersThatKubectlApplies(t *testing.T) {
+	s := newTerminal(t, "numbers")
+	s.write("nothing.yaml", s.kubectl("get", "review", "-o", "yaml"))
+	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 3))
+	for cost, whole := range map[string]bool{"2.0": true, "2e0": true, "2.5": false} {
+		s.write("item.json", `{"apiVersion": "reviewbudget.io/v1alpha1", "kind": "ReviewItem", "metadata": {"name": "a"},
+			"spec": {"scope": "docs", "revision": "r1", "cost": `+cost+`}}`)
+		out, err := plane.Kubectl(t.Context(), "--namespace", s.namespace, "apply", "--dry-run=server", "-f", filepath.Join(s.dir, "item.json")).CombinedOutput()
+		s.Expect(err == nil).To(Equal(whole), "%s: %s", cost, out)
+		if whole {
+			s.Expect(s.do("plan -f @item.json")).To(ContainSubstring("2 of 3"))
+			s.do("plan -f @item.json --state @nothing.yaml")
+		} else {
+			s.Expect(s.try("plan -f @item.json").errOut).To(ContainSubstring("spec.cost"))
+		}
+	}
+}
+
 func TestFilesAreReadAsPeopleTypeThem(t *testing.T) {
 	s := newTerminal(t, "files")
 	s.user.Kubeconfig = os.DevNull
@@ -160,5 +179,6 @@ metadata: {name: other}
 	for _, name := range strings.Fields("number misspelt case rule duration missing kind group syntax empty generated absent") {
 		s.show("plan --state @plain.yaml -f @" + name + ".yaml")
 	}
+	s.show("plan --state @empty.yaml -f @change.yaml")
 	s.compare()
 }

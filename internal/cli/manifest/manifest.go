@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,37 +31,85 @@ type Document struct {
 // Read returns the reviewbudget objects in files, folders and standard input, in
 // order. It passes over the objects of other APIs, which a GitOps folder has too.
 func Read(files resource.FilenameOptions) ([]Document, error) {
-	builder, err := open(files)
-	if err != nil {
-		return nil, err
+	return (&reader{}).read(files)
+}
+
+// ReadState is Read for a saved state. It refuses an empty file, which is what a
+// failed `kubectl get` leaves behind; one that finds nothing writes an empty List.
+func ReadState(files resource.FilenameOptions) ([]Document, error) {
+	return (&reader{refuseEmpty: true}).read(files)
+}
+
+type reader struct {
+	refuseEmpty bool
+	empty       bool // of the source being read
+	documents   []Document
+}
+
+// ValidateBytes is how kubectl's reader shows each document before it flattens Lists.
+func (r *reader) ValidateBytes([]byte) error {
+	r.empty = false
+	return nil
+}
+
+func (r *reader) builder() *resource.Builder {
+	return resource.NewLocalBuilder().Unstructured().Schema(r).Flatten()
+}
+
+func (r *reader) read(files resource.FilenameOptions) ([]Document, error) {
+	if files.Kustomize != "" {
+		err := r.visit(files.Kustomize, r.builder().FilenameParam(false, &files))
+		return r.documents, err
 	}
-	var documents []Document
-	checked := map[string]bool{}
-	err = builder.Flatten().Do().
-		Visit(func(info *resource.Info, err error) error {
-			if err == nil && !checked[info.Source] {
-				checked[info.Source], err = true, checkFile(info.Source)
+	for _, name := range files.Filenames {
+		paths := expand(name, files.Recursive)
+		if len(paths) == 0 {
+			one := &resource.FilenameOptions{Filenames: []string{name}, Recursive: files.Recursive}
+			if err := r.visit(name, r.builder().FilenameParam(false, one)); err != nil {
+				return nil, err
+			}
+		}
+		for _, path := range paths {
+			source, text, err := load(path)
+			if err == nil {
+				err = r.visit(source, r.builder().Stream(bytes.NewReader(text), source))
 			}
 			if err != nil {
-				return err
+				return nil, err
 			}
-			u, ok := info.Object.(*unstructured.Unstructured)
-			if !ok || foreign(u) {
-				return nil
-			}
-			spec, _ := u.Object["spec"].(map[string]any)
-			given := slices.Sorted(maps.Keys(spec))
-			if u.GetName() == "" && u.GetGenerateName() != "" {
-				u.SetName(fmt.Sprintf("%s%d", u.GetGenerateName(), len(documents)+1))
-			}
-			obj, err := decode(u)
-			if err != nil {
-				return fmt.Errorf("%s: %s %s: %w", info.Source, u.GetKind(), u.GetName(), err)
-			}
-			documents = append(documents, Document{obj, info.Source, given})
-			return nil
-		})
-	return documents, err
+		}
+	}
+	return r.documents, nil
+}
+
+func (r *reader) visit(source string, builder *resource.Builder) error {
+	r.empty = true
+	err := builder.Do().Visit(r.add)
+	if err == nil && r.empty && r.refuseEmpty {
+		return fmt.Errorf("%s is empty; save the state with `kubectl get review -o yaml`, which writes a List even if there is nothing", source)
+	}
+	return err
+}
+
+func (r *reader) add(info *resource.Info, err error) error {
+	if err != nil {
+		return err
+	}
+	u, ok := info.Object.(*unstructured.Unstructured)
+	if !ok || foreign(u) {
+		return nil
+	}
+	spec, _ := u.Object["spec"].(map[string]any)
+	given := slices.Sorted(maps.Keys(spec))
+	if u.GetName() == "" && u.GetGenerateName() != "" {
+		u.SetName(fmt.Sprintf("%s%d", u.GetGenerateName(), len(r.documents)+1))
+	}
+	obj, err := decode(u)
+	if err != nil {
+		return fmt.Errorf("%s: %s %s: %w", info.Source, u.GetKind(), u.GetName(), err)
+	}
+	r.documents = append(r.documents, Document{obj, info.Source, given})
+	return nil
 }
 
 // foreign is false for a misspelling of either the group or the kind.
@@ -74,6 +123,14 @@ func decode(u *unstructured.Unstructured) (client.Object, error) {
 		return nil, fmt.Errorf("apiVersion is %q and must be %s", u.GetAPIVersion(), want)
 	}
 	schema, err := schemaOf(u.GetKind())
+	if err != nil {
+		return nil, err
+	}
+	// kubectl encodes an object again to send it, so the server's rules see 2.0 as the integer 2.
+	sent, err := u.MarshalJSON()
+	if err == nil {
+		err = u.UnmarshalJSON(sent)
+	}
 	if err != nil {
 		return nil, err
 	}

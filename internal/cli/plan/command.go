@@ -134,7 +134,7 @@ func (c *command) readState(ctx context.Context, change []manifest.Document, now
 
 func (c *command) readFiles(change []manifest.Document, now time.Time) (cluster.Objects, error) {
 	progress := c.Progress("Reading", -1)
-	documents, err := manifest.Read(resource.FilenameOptions{Filenames: c.state, Recursive: c.files.Recursive})
+	documents, err := manifest.ReadState(resource.FilenameOptions{Filenames: c.state, Recursive: c.files.Recursive})
 	if progress.Done(); err != nil {
 		return nil, cmdutil.Usagef("%w", err)
 	}

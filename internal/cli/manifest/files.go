@@ -1,0 +1,53 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"k8s.io/cli-runtime/pkg/resource"
+)
+
+// expand returns the files and pipes that kubectl would read for a name. It
+// returns none for a URL, and for a name whose fault kubectl's reader will word.
+func expand(name string, recursive bool) (paths []string) {
+	matches := []string{name}
+	if name == "-" {
+		return matches
+	}
+	if _, err := os.Stat(name); err != nil {
+		matches, _ = filepath.Glob(name)
+	}
+	for _, match := range matches {
+		files, err := resource.ExpandPathsToFileVisitors(nil, match, recursive, resource.FileExtensions, nil)
+		if err != nil {
+			return nil
+		}
+		for _, file := range files {
+			paths = append(paths, file.(*resource.FileVisitor).Path)
+		}
+	}
+	return paths
+}
+
+// load returns a file's name in messages, and its text. It refuses text of which
+// kubectl's reader would drop a part without a word, as it splits documents at LF only.
+func load(path string) (name string, text []byte, err error) {
+	name, file := "STDIN", os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return "", nil, err
+		}
+		defer file.Close()
+		name = path
+	}
+	text, err = io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if err == nil && bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) && bytes.Contains(text, []byte("---")) {
+		err = fmt.Errorf("%s: its lines end in CR alone, so kubectl would skip documents; save it with LF or CRLF", name)
+	}
+	return name, text, err
+}
