@@ -25,7 +25,9 @@ func probesOf(current *admission.WindowReport) []probe {
 	}
 	window, snapshot := *current.Window, *current.Summary.Snapshot
 	snapshot.Pin = admission.Pin{}
-	fresh, expiry := max(snapshot.CapturedAt, window.Start), snapshot.CapturedAt+window.MaxSnapshotAge
+	// A snapshot that was taken late would outlive the window, and the probes are of the settings.
+	snapshot.CapturedAt = min(snapshot.CapturedAt, window.Start)
+	fresh, expiry := window.Start, window.Start+window.MaxSnapshotAge
 	newItem := func(name, uid string, cost int64) *admission.Item {
 		return &admission.Item{Name: name, Revision: "r1", Origin: window.Scope, Cost: cost,
 			Keys: admission.Keys{UID: uid, Spec: name, Submitter: name}, Status: admission.Status{Scope: window.Scope}}
@@ -46,13 +48,15 @@ func probesOf(current *admission.WindowReport) []probe {
 		}
 		return p
 	}
-	age := screen.Length(window.MaxSnapshotAge)
-	return []probe{
+	probes := []probe{
 		ask("fullyReserved", fmt.Sprintf("the budget of %d is fully reserved", snapshot.Capacity), fresh, newItem("other", "other", snapshot.Capacity)),
-		ask("snapshotAtMaxAge", "the snapshot is exactly "+age+" old", expiry, nil),
-		ask("snapshotPastMaxAge", "the snapshot is a second older", expiry+1, nil),
-		ask("deliveredTwice", "it is delivered twice", fresh, newItem("probe", "first", 1)),
 	}
+	if expiry+1 < window.End { // or else no snapshot can go stale
+		probes = append(probes,
+			ask("snapshotAtMaxAge", "the snapshot is exactly "+screen.Length(window.MaxSnapshotAge)+" old", expiry, nil),
+			ask("snapshotPastMaxAge", "the snapshot is a second older", expiry+1, nil))
+	}
+	return append(probes, ask("deliveredTwice", "it is delivered twice", fresh, newItem("probe", "first", 1)))
 }
 
 func (p *probe) answer() string {
