@@ -65,10 +65,12 @@ func TestRecoverRebuildsALedgerFromRecords(t *testing.T) {
 func TestRecoverAsksWhenTheRecordsAreGoneToo(t *testing.T) {
 	s := newTerminal(t, "doubt")
 	s.apply(window("w-117", "queueLimit: 50"), snapshot("w-117", 3))
-	s.do("submit z --revision r1 --cost 2", "submit pr-old --subject pr --revision r1 --cost 1", "submit pr-new --subject pr --revision r2 --cost 2", "submit a --revision r1 --cost 2")
+	digest := "sha256:" + strings.Repeat("0123456789abcdef", 4)
+	s.do("submit z --cost 2 --revision "+digest, "submit pr-old --subject pr --revision r1 --cost 1", "submit pr-new --subject pr --revision r2 --cost 2", "submit a --revision r1 --cost 2")
 	s.restore("reviewwindows,reviewitems")
 	s.Eventually(s.reasons).Should(HaveEach("LEDGER_LOST"))
 	s.show("recover docs", "recover docs --admitted z,typo")
+	s.Expect(s.try("recover docs -o wide").out).To(ContainSubstring(digest))
 	s.Expect(s.window("w-117").Status.OpenedAt).To(BeEmpty())
 	s.show("recover docs --admitted z,pr-old --order pr-old,pr-new")
 	s.Expect(s.window("w-117").Status.OpenedAt).NotTo(BeEmpty(), s.transcript.String())

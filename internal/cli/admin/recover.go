@@ -56,7 +56,7 @@ type doubts struct {
 	// Orderings are the revisions of one subject, or the transitions of one item, as they now stand.
 	Orderings [][]string `json:"orderings"`
 
-	rows []screen.Row
+	items []*admission.Item
 }
 
 // NewRecover returns `kubectl review recover`.
@@ -173,10 +173,9 @@ func (c *recoverCommand) reorder(ctx context.Context, target *cmdutil.Target, sc
 }
 
 func doubtsOf(recovery *admission.Recovery) *doubts {
-	d := &doubts{Orderings: [][]string{}, rows: []screen.Row{screen.Cells("ITEM", "REVISION", "STATE", "TITLE").In(screen.Faint)}}
+	d := &doubts{Orderings: [][]string{}, items: recovery.InDoubt}
 	for _, item := range recovery.InDoubt {
 		d.Items = append(d.Items, item.Name)
-		d.rows = append(d.rows, screen.Cells(item.Name, item.Revision, item.Status.State, translate.ItemObject(item).Spec.Title))
 	}
 	for _, family := range recovery.Revisions {
 		var names []string
@@ -198,7 +197,11 @@ func doubtsOf(recovery *admission.Recovery) *doubts {
 func (r *recovered) draw(p *screen.Page, dryRun string) {
 	if d := r.InDoubt; d != nil {
 		p.Heading("These items may have lost their records. Which of them had been admitted?")
-		p.Table(2, d.rows...)
+		rows := []screen.Row{screen.Cells("ITEM", "REVISION", "STATE", "TITLE").In(screen.Faint)}
+		for _, item := range d.items {
+			rows = append(rows, screen.Cells(item.Name, p.Revision(item.Revision), item.Status.State, translate.ItemObject(item).Spec.Title))
+		}
+		p.Table(2, rows...)
 		p.Heading("They stand in line in the order above, which a restore can change.")
 		for _, names := range d.Orderings {
 			p.Text(2, screen.Plain, "Is this oldest first? %s", strings.Join(names, ", "))

@@ -190,3 +190,11 @@ func (p *Page) paint(tone Tone, text string) string {
 func pad(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-uniseg.StringWidth(text), 1))
 }
+
+// Revision shortens a revision for a table's cell, unless the page is wide.
+func (p *Page) Revision(revision string) string {
+	if p.Wide {
+		return revision
+	}
+	return clip(revision, len("sha256:")+12+1) // twelve digits and the ellipsis
+}
