@@ -64,6 +64,10 @@ func (c *Checker) checkAcknowledged(item string, event v1alpha1.Event) {
 		if earlier.ID == event.ID || c.mail.forfeited[item] {
 			return
 		}
+		// An orphan can be ended by its transition and by a newer revision at once.
+		if event.Orphan != nil && earlier.Orphan != nil && event.Record.Window == earlier.Record.Window && event.Record.LedgerVersion == earlier.Record.LedgerVersion {
+			continue
+		}
 		if its := c.mail.accepted[earlier.ID]; its == 0 || its > turn {
 			c.fail(Delivered, item, "had its %s event delivered before its %s event", event.Type, earlier.Type)
 		}
