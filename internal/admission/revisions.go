@@ -98,6 +98,14 @@ func sortRevisions(family []*entry) {
 		if end := e.standing.end; e.endedBefore() || end != nil && end.Order.Compare(e.Status.Order) < 0 {
 			order = earlier(order, end.Order.justBefore())
 		}
+		// Its first life ended the older revisions, so those that are left are newer.
+		if e.endedBefore() || e.ended() && e.holding != nil && e.holding.Keys.UID != e.Keys.UID {
+			for _, other := range family {
+				if !other.ended() {
+					order = earlier(order, other.lineage.Order.justBefore())
+				}
+			}
+		}
 		e.changeLineage(func(l *Lineage) { l.Order, l.Place = order, order })
 	}
 	slices.SortFunc(family, func(a, b *entry) int {

@@ -156,6 +156,28 @@ func TestWorkThatIsCreatedAgainBeforeItsEndIsAnsweredSparesItsRework(t *testing.
 	s.expect("done: COMPLETED, rework: RESERVED")
 }
 
+func TestFinishedWorkThatIsCreatedAgainSparesARevisionFromBeforeItsEnd(t *testing.T) {
+	for _, answered := range []bool{true, false} {
+		s := begin(t, 5, "")
+		s.submit("done", "subject: pr")
+		s.settle()
+		s.delete(s.item("done"))
+		s.now++
+		s.submit("next", "subject: pr, revision: r2")
+		next := s.item("next")
+		s.delete(next) // No operator has seen it yet.
+		s.now++
+		s.act(v1alpha1.ActionComplete, "done", "")
+		if answered {
+			s.settle()
+		}
+		s.store(next)
+		s.now++
+		s.submit("done", "subject: pr")
+		s.expect("done: COMPLETED, next: RESERVED")
+	}
+}
+
 func TestARevisionDoesNotReplaceTheOrphanThatReplacedIt(t *testing.T) {
 	s := begin(t, 5, "")
 	s.submit("old", "subject: pr")

@@ -40,14 +40,15 @@ func (c *cycle) takeCensus(ctx context.Context, kind string, only ...client.List
 	return live, nil
 }
 
-// learnUnknown brings the objects of a census that the mirror lacks into it.
+// learnUnknown brings the versions in a census that the mirror lacks into it.
 // blank is an empty object of their kind.
 func (c *cycle) learnUnknown(ctx context.Context, live census, blank client.Object) error {
 	var unknown []client.Object
 	blank.SetNamespace(c.key.Namespace)
 	for name, id := range live {
 		blank.SetName(name)
-		if blank.SetUID(id.uid); !c.mirror.Has(blank) {
+		blank.SetUID(id.uid)
+		if blank.SetResourceVersion(id.version); !c.mirror.Has(blank) {
 			unknown = append(unknown, blank.DeepCopyObject().(client.Object))
 		}
 	}

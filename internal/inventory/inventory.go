@@ -163,10 +163,10 @@ func (n *Inventory) Reservations(item string) []admission.Located {
 	return slices.Clone(n.reservations[item])
 }
 
-// HasEnd reports whether a Complete or Cancel names a revision of an item.
+// HasEnd reports whether a Complete or Cancel of a revision has had its last answer.
 func (n *Inventory) HasEnd(ref admission.Ref) bool {
 	return slices.ContainsFunc(n.transitionsByItem[ref.Item], func(t *admission.Transition) bool {
-		return t.Ref == ref && t.Ends()
+		return t.Ref == ref && t.Ends() && t.Effect.Settled()
 	})
 }
 

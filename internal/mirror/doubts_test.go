@@ -44,6 +44,7 @@ func TestTheMirrorDoubtsWorkThatHasGoneWithoutAKnownEnd(t *testing.T) {
 		"a deleted item whose end it has": {events: func(m *Mirror) {
 			m.watchedChange(&v1alpha1.ReviewTransition{
 				ObjectMeta: named("t"), Spec: v1alpha1.ReviewTransitionSpec{Item: "a", Revision: "r1", Action: v1alpha1.ActionCancel},
+				Status: v1alpha1.ReviewTransitionStatus{State: v1alpha1.TransitionApplied},
 			})
 			comeAndGo(m, "a")
 		}},

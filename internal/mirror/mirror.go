@@ -125,11 +125,11 @@ func (m *Mirror) Read(namespace string, read func(*inventory.Inventory)) {
 	read(m.namespace(namespace).Inventory)
 }
 
-// Has reports whether the mirror has some version of this very object.
+// Has reports whether the mirror has this very object, at its version or a later one.
 func (m *Mirror) Has(obj client.Object) (has bool) {
 	m.Read(obj.GetNamespace(), func(n *inventory.Inventory) {
 		known := n.Get(obj)
-		has = known != nil && known.GetUID() == obj.GetUID()
+		has = known != nil && known.GetUID() == obj.GetUID() && !newer(obj.GetResourceVersion(), known.GetResourceVersion())
 	})
 	return has
 }

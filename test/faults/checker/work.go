@@ -63,6 +63,11 @@ func (c *Checker) noteArrival(item *v1alpha1.ReviewItem, w *work) {
 	} else if w.deleted > 0 && w.spec.Subject != "" {
 		c.Seen["revisions created again"]++
 	}
+	// Until its end is answered, it can pass for a new revision whose end was applied first.
+	end := w.first(v1alpha1.ActionComplete, v1alpha1.ActionCancel)
+	if w.ended != "" && end != nil && !end.settled() {
+		w.arrived, w.arrivedAt = end.created, end.CreationTimestamp.Time
+	}
 	if w.ended == "" {
 		// It may have been consumed for a newer revision's review, and is new work now.
 		w.arrived, w.arrivedAt, w.consumed = c.revision, item.CreationTimestamp.Time, w.consumed && w.first(v1alpha1.ActionComplete) != nil
