@@ -35,6 +35,9 @@ func (p *planner) relateRevisions() {
 	if p.current == nil || p.lost != nil {
 		return
 	}
+	for i := range p.entries {
+		p.entries[i].backdate()
+	}
 	orphans := map[string]*holding{}
 	p.eachHolding(func(h *holding) {
 		if h.entry == nil && h.Keys.Subject != "" {
@@ -79,8 +82,30 @@ func (p *planner) staysHere(e *entry) bool {
 	return e.Status.Scope == p.scope.Name && (!e.open || p.home(e) == p.scope.Name && !p.conflicts(e))
 }
 
+// backdate gives a finished revision that was created again the earliest time at
+// which it is known to have existed. The order that it is told stays, so this
+// must not depend on which other revisions are in view.
+func (e *entry) backdate() {
+	end := e.standing.end
+	if end == nil || e.Status.State != "" || e.Keys.Subject == "" {
+		return
+	}
+	order := e.lineage.Order
+	// Whatever an older end says, it may have reached a namesake that was deleted before the answer.
+	if e.endedBefore() || end.Order.Compare(order) < 0 {
+		order = earlier(order, end.Order.justBefore())
+	}
+	if e.livedBefore() && end.Replaced != nil {
+		order = earlier(order, Order{Created: end.Replaced.At})
+	}
+	if e.livedBefore() && e.holding != nil && e.holding.Since != 0 {
+		order = earlier(order, Order{Created: e.holding.Since})
+	}
+	e.changeLineage(func(l *Lineage) { l.Order, l.Place = order, order })
+}
+
 // sortRevisions puts a family in creation order. A revision that was created
-// again goes back to where its transition or its successor says that it was.
+// again goes back to where the others say that it was.
 func sortRevisions(family []*entry) {
 	successors := map[Ref]*entry{}
 	for _, e := range family {
@@ -94,14 +119,10 @@ func sortRevisions(family []*entry) {
 		if successor := successors[e.ref()]; successor != nil {
 			order = earlier(order, successor.lineage.Order.justBefore())
 		}
-		// Whatever an older end says, it may have reached a namesake that was deleted before the answer.
-		if end := e.standing.end; e.endedBefore() || end != nil && end.Order.Compare(e.Status.Order) < 0 {
-			order = earlier(order, end.Order.justBefore())
-		}
 		// Its first life ended the older revisions, so those that are left are newer.
-		if e.endedBefore() || e.ended() && e.holding != nil && e.holding.Keys.UID != e.Keys.UID {
+		if e.livedBefore() {
 			for _, other := range family {
-				if !other.ended() {
+				if !other.ended() && successors[other.ref()] == nil {
 					order = earlier(order, other.lineage.Order.justBefore())
 				}
 			}
@@ -192,4 +213,9 @@ func (e *entry) ended() bool { return e.Status.State.Final() || e.standing.end !
 // endedBefore reports whether the item had ended before it was created again.
 func (e *entry) endedBefore() bool {
 	return e.Status.State == "" && e.standing.end != nil && e.standing.end.Effect.Settled()
+}
+
+// livedBefore reports whether an item that has no status yet is sure to be a namesake of finished work.
+func (e *entry) livedBefore() bool {
+	return e.endedBefore() || e.ended() && e.holding != nil && e.holding.Keys.UID != e.Keys.UID
 }

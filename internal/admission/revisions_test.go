@@ -178,6 +178,29 @@ func TestFinishedWorkThatIsCreatedAgainSparesARevisionFromBeforeItsEnd(t *testin
 	}
 }
 
+func TestFinishedWorkThatIsCreatedAgainSparesARevisionThatIsSeenLater(t *testing.T) {
+	for _, reassigned := range []bool{true, false} {
+		s := begin(t, 5, "")
+		s.submit("done", "subject: pr")
+		s.settle()
+		s.now++
+		s.submit("next", "subject: pr, revision: r2")
+		next := s.item("next")
+		s.delete(next) // The cache lags.
+		if s.now++; reassigned {
+			s.act(v1alpha1.ActionReassign, "done", "toScope: other")
+		}
+		s.act(v1alpha1.ActionCancel, "done", "")
+		s.settle()
+		s.delete(s.item("done"))
+		s.now++
+		s.submit("done", "subject: pr")
+		s.settle()
+		s.store(next)
+		s.expect("done: CANCELLED, next: RESERVED")
+	}
+}
+
 func TestARevisionDoesNotReplaceTheOrphanThatReplacedIt(t *testing.T) {
 	s := begin(t, 5, "")
 	s.submit("old", "subject: pr")
