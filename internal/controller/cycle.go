@@ -108,7 +108,7 @@ func (c *cycle) commit(ctx context.Context) error {
 	if s := c.scope; len(s.Windows)+len(s.Items)+len(s.Snapshots) == 0 {
 		c.scopes.forget(c.key)
 		c.Observer.Gone(c.key)
-	} else {
+	} else if c.now.Unix() >= s.RestoreEnds { // or the plan is only to wait
 		c.Observer.Committed(c.key, c.plan)
 	}
 	return nil

@@ -63,7 +63,10 @@ func New() *Inventory {
 // returns the scopes that this bears on. It ignores other kinds than the four
 // that decisions depend on.
 func (n *Inventory) Put(obj metav1.Object) (scopes []string) {
-	n.restoreEnds = max(n.restoreEnds, translate.Source(obj).RestoreEnds())
+	// The label counts only from creation, when the webhook checks who sets it.
+	if known := n.Get(obj); known == nil || known.GetUID() != obj.GetUID() {
+		n.restoreEnds = max(n.restoreEnds, translate.Source(obj).RestoreEnds())
+	}
 	switch obj := obj.(type) {
 	case *v1alpha1.ReviewWindow:
 		w := translate.Window(obj)

@@ -33,3 +33,16 @@ func TestAnEditOfLabelsWakesNoScopeAndCostsNoPlace(t *testing.T) {
 	moved.ResourceVersion, moved.Status.Scope = "4", "code"
 	g.Expect(n.Put(moved)).To(ConsistOf("code", "docs"))
 }
+
+func TestARestoreLabelThatIsAddedLaterHoldsNothingUp(t *testing.T) {
+	plain := &v1alpha1.ReviewItem{ObjectMeta: metav1.ObjectMeta{Name: "a", CreationTimestamp: metav1.Unix(1000, 0)}}
+	labelled := plain.DeepCopy()
+	labelled.Labels = map[string]string{"velero.io/restore-name": "r"}
+	edited, restored := inventory.New(), inventory.New()
+	edited.Put(plain)
+	edited.Put(labelled)
+	restored.Put(labelled)
+	if edited.RestoreEnds() != 0 || restored.RestoreEnds() != 1060 {
+		t.Errorf("the waits end at %d and %d", edited.RestoreEnds(), restored.RestoreEnds())
+	}
+}
