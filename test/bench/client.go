@@ -20,17 +20,19 @@ const workers = 16
 type request struct {
 	method, path, contentType string
 	body                      []byte
+	// lean asks for as little as the operator does: no search for misspelt fields, and only metadata back.
+	lean bool
 }
 
 // A job is a series of requests, each of which needs the one before it.
 type job []request
 
 func create(collection, format string, args ...any) request {
-	return request{http.MethodPost, collection, "application/json", fmt.Appendf(nil, format, args...)}
+	return request{http.MethodPost, collection, "application/json", fmt.Appendf(nil, format, args...), false}
 }
 
 func patch(kind types.PatchType, path, format string, args ...any) request {
-	return request{http.MethodPatch, path, string(kind), fmt.Appendf(nil, format, args...)}
+	return request{http.MethodPatch, path, string(kind), fmt.Appendf(nil, format, args...), false}
 }
 
 // client sends raw JSON to an API server, with no rate limit of its own.
@@ -56,9 +58,12 @@ func (c client) send(ctx context.Context, jobs ...job) error {
 	for _, j := range jobs {
 		group.Go(func() error {
 			for _, r := range j {
-				err := c.rest.Verb(r.method).AbsPath(r.path).SetHeader("Content-Type", r.contentType).
-					Body(r.body).Do(ctx).Error()
-				if err != nil {
+				call := c.rest.Verb(r.method).AbsPath(r.path).SetHeader("Content-Type", r.contentType).Body(r.body)
+				if r.lean {
+					call.Param("fieldValidation", "Ignore").
+						SetHeader("Accept", "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
+				}
+				if err := call.Do(ctx).Error(); err != nil {
 					return fmt.Errorf("%s %s: %w", r.method, r.path, err)
 				}
 			}

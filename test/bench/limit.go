@@ -63,16 +63,23 @@ func (l *limit) declare(queue) job                             { return nil }
 func (l *limit) finish(string) job                             { return nil }
 func (l *limit) audit(context.Context, client, []string) error { return nil }
 
+// writeStatus writes as the operator does, but with no condition on the version.
+func writeStatus(item, format string, args ...any) request {
+	r := patch(types.JSONPatchType, items+"/"+item+"/status", `[{"op":"add","path":"/status","value":`+format+`}]`, args...)
+	r.lean = true
+	return r
+}
+
 // writeState writes the least status that shows an admission: no receipt and no conditions.
 func writeState(_ queue, item string) request {
-	return patch(types.MergePatchType, items+"/"+item+"/status", `{"status":{"state":"ADMITTED"}}`)
+	return writeStatus(item, `{"state":"ADMITTED"}`)
 }
 
 // writeReceipt writes a status like the one that the operator gives an admitted item. The figure
 // burst-object shows whether the two are still of one size.
 func writeReceipt(q queue, item string) request {
 	w := windowOf(q)
-	return patch(types.MergePatchType, items+"/"+item+"/status", `{"status":{
+	return writeStatus(item, `{
 		"observedGeneration":1,"scope":%[1]q,"state":"ADMITTED","reason":"RESERVED",
 		"order":{"createdAt":%[2]q,"sequence":1234},
 		"conditions":[
@@ -81,6 +88,6 @@ func writeReceipt(q queue, item string) request {
 				"observedGeneration":1,"lastTransitionTime":%[2]q}],
 		"record":{"decision":"ADMITTED","reason":"RESERVED","decidedAt":%[2]q,"window":%[1]q,"windowGeneration":1,
 			"start":%[3]q,"end":%[4]q,"queueLimit":2000,"maxSnapshotAgeSeconds":86400,
-			"snapshot":%[1]q,"capacity":%[5]d,"capturedAt":%[2]q,"ledgerVersion":500,"cost":1,"used":499,"slots":499}}}`,
+			"snapshot":%[1]q,"capacity":%[5]d,"capturedAt":%[2]q,"ledgerVersion":500,"cost":1,"used":499,"slots":499}}`,
 		q.name, timestamp(time.Now()), timestamp(w.start), timestamp(w.end()), q.capacity)
 }

@@ -70,6 +70,7 @@ var headlines = []pairing{
 
 // sidelines are only printed.
 var sidelines = []pairing{
+	{"burst-limit-bare", "burst", subjectBareLimit, "burst"},
 	{"drain-limit", "drain", subjectLimit, "drain"},
 	{"scale-30-burst", "scale-30", subjectOurs, "burst"},
 	{"scale-1000-burst", "scale-1000", subjectOurs, "burst"},

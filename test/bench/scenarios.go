@@ -127,6 +127,9 @@ func release(ctx context.Context, r *run) {
 			rested = r.settleWithin(ctx, patience)
 		}
 	})
+	for _, name := range admitted[:len(samples)] {
+		r.items.await(ctx, name, func(s status) bool { return !s.admitted() })
+	}
 	r.report("release", milliseconds, median(samples))
 	if rested && r.subject.describe().marksWaiting {
 		r.report("release-writes", writes, r.server(ctx).writesSince(before)/most)

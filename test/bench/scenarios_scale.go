@@ -56,7 +56,10 @@ func scale(fullItems, fullScopes int) func(context.Context, *run) {
 		r.probe(ctx, q)
 		r.report(name+"-cold-start", seconds, time.Since(start).Seconds())
 		r.settle(ctx)
-		r.report(name+"-cold-writes", writes, r.server(ctx).writes-before-(before-warm))
+		extra := r.server(ctx).writes - before - (before - warm)
+		if r.report(name+"-cold-writes", writes, extra); extra > 0 {
+			r.check(fmt.Errorf("wrong outcome: a cold start made %v writes", extra))
+		}
 		r.report(name+"-cold-memory", mebibytes, r.operator().peakMiB)
 		r.verify(ctx, n+3, 0)
 	}
