@@ -66,7 +66,7 @@ apiVersion: reviewbudget.io/v1alpha1
 kind: CapacitySnapshot
 metadata: {name: w-117-monday}
 spec: {scope: docs, window: w-117, capacity: 5, capturedAt: "2027-01-04T09:30:00Z", owner: docs-team, ledgerVersion: 0, derivedFrom: weekly}
-status: {observedGeneration: 1, reason: IN_USE}
+status: {observedGeneration: 1, reason: IN_USE, fence: 3}
 ---
 apiVersion: reviewbudget.io/v1alpha1
 kind: ReviewItem
