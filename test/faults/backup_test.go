@@ -32,7 +32,6 @@ func (r *rig) backUp() (b backup) {
 // kinds or names in withStatus it then writes the status, which fails if anyone
 // else has. The operator is running, since the webhook has to be, and gets time to.
 func (r *rig) restore(b backup, withStatus string) {
-	var restored []*unstructured.Unstructured
 	for _, saved := range b {
 		object := &unstructured.Unstructured{Object: map[string]any{"spec": saved.Object["spec"]}}
 		object.SetGroupVersionKind(saved.GroupVersionKind())
@@ -40,16 +39,11 @@ func (r *rig) restore(b backup, withStatus string) {
 		object.SetLabels(labels.Merge(saved.GetLabels(), labels.Set{"velero.io/restore-name": "test"}))
 		object.SetAnnotations(saved.GetAnnotations())
 		r.create(object)
-		restored = append(restored, object)
 		if wanted := strings.Fields(withStatus); slices.Contains(wanted, saved.GetKind()) || slices.Contains(wanted, saved.GetName()) {
 			time.Sleep(50 * time.Millisecond)
 			object.Object["status"] = saved.Object["status"]
 			must(r.t, r.client.Status().Update(r.t.Context(), object))
 		}
-	}
-	// This stands in for the minute that the operator would wait.
-	for _, object := range restored {
-		r.patch(object, `{"metadata": {"labels": {"velero.io/restore-name": null}}}`)
 	}
 }
 

@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"maps"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
+	"github.com/reviewbudget/reviewbudget/internal/admission"
 	"github.com/reviewbudget/reviewbudget/internal/localcluster"
 )
 
@@ -34,42 +36,32 @@ func TestRestoreIntoAnEmptyCluster(t *testing.T) {
 	expectRecovered := func(r *rig) {
 		r.t.Helper()
 		r.awaitRest()
-		r.Expect(r.states()).To(Equal(states))
 		// Only the ledger knew of the orphan.
 		r.Expect(get(r, window("a-current")).Status).To(And(HaveField("Used", ledger.Used-1), HaveField("Consumed", ledger.Consumed)))
-		r.expectTheLineInOrder()
+		r.expectTheLineToGoOn(states)
 	}
-	for order, objects := range map[string]backup{"by name": saved, "windows first": windowsFirst, "shuffled": shuffled} {
-		restored := func(t *testing.T, withStatus string) *rig {
-			r := newRig(t, target)
-			r.startOperator("op", product)
-			r.restore(objects, withStatus)
-			return r
-		}
-		t.Run(order+"/with status, all is as it was", func(t *testing.T) {
-			r := restored(t, everyKind)
-			r.awaitRest()
-			r.Expect(r.states()).To(Equal(states))
+	cases := []struct {
+		name, withStatus string
+		check            func(*rig)
+	}{
+		{"with status, all is as it was", everyKind, func(r *rig) {
+			r.expectTheLineToGoOn(states)
 			r.Expect(get(r, window("a-current")).Status).To(And(
-				HaveField("Used", ledger.Used), HaveField("LedgerVersion", ledger.LedgerVersion), HaveField("Orphans", ledger.Orphans)))
-			r.expectTheLineInOrder()
-		})
-		t.Run(order+"/with the items' status, recover rebuilds the ledger", func(t *testing.T) {
-			r := restored(t, "ReviewItem ReviewTransition")
+				HaveField("Used", ledger.Used+1), HaveField("LedgerVersion", ledger.LedgerVersion+1), HaveField("Orphans", ledger.Orphans)))
+		}},
+		{"with the items' status, recover rebuilds the ledger", "ReviewItem ReviewTransition", func(r *rig) {
 			r.expectLost()
 			output, err := r.review("recover", "docs")
 			r.Expect(err).NotTo(HaveOccurred(), output)
 			expectRecovered(r)
-		})
-		t.Run(order+"/with some items' status, recover asks about the others", func(t *testing.T) {
-			r := restored(t, "z-carried q-next-in-line")
+		}},
+		{"with some items' status, recover asks about the others", "z-carried q-next-in-line", func(r *rig) {
 			r.expectLost()
 			output, err := r.review("recover", "docs")
 			r.Expect(err).To(MatchError("exit status 3"), output)
 			r.Expect(output).To(And(ContainSubstring("r-fills"), Not(ContainSubstring("z-carried")), Not(ContainSubstring("q-next-in-line"))))
-		})
-		t.Run(order+"/without status, recover writes nothing until it is told", func(t *testing.T) {
-			r := restored(t, "")
+		}},
+		{"without status, recover writes nothing until it is told", "", func(r *rig) {
 			r.expectLost()
 			output, err := r.review("recover", "docs")
 			r.Expect(err).To(MatchError("exit status 3"), output)
@@ -81,7 +73,28 @@ func TestRestoreIntoAnEmptyCluster(t *testing.T) {
 				"--order", "v-first-draft,u-second-draft,t-third-draft,q-next-in-line,p-last-in-line")
 			r.Expect(err).NotTo(HaveOccurred(), output)
 			expectRecovered(r)
-		})
+		}},
+	}
+
+	// Every restore is made before any is checked, so that their operators wait out the same minute.
+	var checks []func()
+	for order, objects := range map[string]backup{"by name": saved, "windows first": windowsFirst, "shuffled": shuffled} {
+		for _, c := range cases {
+			r := newRig(t, target)
+			r.startOperator("op", product)
+			r.restore(objects, c.withStatus)
+			checks = append(checks, func() {
+				t.Run(order+"/"+c.name, func(t *testing.T) {
+					r.t, r.WithT = t, NewWithT(t)
+					c.check(r)
+				})
+				r.t = t
+			})
+		}
+	}
+	time.Sleep(admission.RestoreQuiet * time.Second)
+	for _, check := range checks {
+		check()
 	}
 }
 
@@ -101,13 +114,15 @@ func (r *rig) expectLost() {
 	r.Expect(get(r, window("a-current")).Status.Reservations).To(BeEmpty())
 }
 
-// expectTheLineInOrder makes room for one more unit.
-func (r *rig) expectTheLineInOrder() {
+// expectTheLineToGoOn makes room for one more unit, which must change nothing of
+// the states that were saved but admit the next in line.
+func (r *rig) expectTheLineToGoOn(saved map[string]v1alpha1.ItemState) {
 	r.t.Helper()
-	w := get(r, window("a-current"))
+	w, want := get(r, window("a-current")), maps.Clone(saved)
+	want["q-next-in-line"] = v1alpha1.StateAdmitted
 	r.patch(snapshot(w, 0), `{"spec": {"capacity": %d}}`, w.Status.Used+1)
 	r.awaitRest()
-	r.Expect(r.states()).To(And(HaveKeyWithValue("q-next-in-line", v1alpha1.StateAdmitted), HaveKeyWithValue("p-last-in-line", v1alpha1.StateHold)))
+	r.Expect(r.states()).To(Equal(want))
 }
 
 // review runs the kubectl plugin.
