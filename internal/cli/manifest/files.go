@@ -1,11 +1,11 @@
 package manifest
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,6 +34,9 @@ func expand(name string, recursive bool) (paths []string) {
 	return paths
 }
 
+// separatorAtCR finds a document separator that only a CR parts from the text before or after it.
+var separatorAtCR = regexp.MustCompile(`(?m)\r---|^---.*\r.*\S`)
+
 // load returns a file's name in messages, and its text. It refuses text of which
 // kubectl's reader would drop a part without a word, as it splits documents at LF only.
 func load(path string) (name string, text []byte, err error) {
@@ -46,7 +49,7 @@ func load(path string) (name string, text []byte, err error) {
 		name = path
 	}
 	text, err = io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	if err == nil && bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) && bytes.Contains(text, []byte("---")) {
+	if err == nil && separatorAtCR.Match(text) {
 		err = fmt.Errorf("%s: its lines end in CR alone, so kubectl would skip documents; save it with LF or CRLF", name)
 	}
 	return name, text, err

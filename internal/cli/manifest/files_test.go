@@ -59,6 +59,16 @@ func TestNoLineEndLosesADocument(t *testing.T) {
 	}
 }
 
+func TestAStrayCRThatHidesNoDocumentIsALineEnd(t *testing.T) {
+	g := NewWithT(t)
+	for _, text := range []string{
+		other + "---\n" + strings.Replace(item, "\n", "\r", 1),
+		strings.ReplaceAll(other+"---\n"+item, "\n", "\r\r\n"),
+	} {
+		g.Expect(Read(resource.FilenameOptions{Filenames: namesOf(t, text)[:1]})).To(HaveLen(1), "%q", text)
+	}
+}
+
 func TestAnEmptyStateFileIsNotAnEmptyNamespace(t *testing.T) {
 	g := NewWithT(t)
 	full := namesOf(t, item)[0]
