@@ -11,7 +11,7 @@ test-faults: build assets ## Crash, split and restore the operator, and check wh
 
 .PHONY: test-faults-long
 test-faults-long: build assets ## Inject faults, seed after seed, for 100,000 operations.
-	$(TEST_FAULTS) -run Random -seed 100 -length 7m -operations 100000 $(FAULTS)
+	$(TEST_FAULTS) -run Random -seed 100 -length 4m -operations 100000 $(FAULTS)
 
 .PHONY: test-limits
 test-limits: build assets ## Fill a ledger and a line to their limits.
