@@ -93,7 +93,9 @@ func parse(r *http.Request) (request Request, ours bool) {
 	if len(parts) > 1 {
 		request.Name = parts[1]
 	}
-	request.Cache = !request.Write && request.Name == "" && !r.URL.Query().Has("fieldSelector")
+	// A cache takes every object, and whole.
+	partial := r.URL.Query().Has("fieldSelector") || strings.Contains(r.Header.Get("Accept"), "PartialObjectMetadata")
+	request.Cache = !request.Write && request.Name == "" && !partial
 	return request, ours
 }
 
