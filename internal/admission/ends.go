@@ -16,7 +16,7 @@ func (p *planner) endItems() {
 			p.finish(e, StateCancelled, endMessage(e.standing.end))
 		case p.conflicts(e):
 			p.tellConflict(e)
-		case e.holding != nil && lastMark(e.Status.Applied).after(e.holding.After):
+		case e.holding != nil && e.Status.GivesUp(e.holding.Reservation):
 			e.open = false // told, and waiting for its release
 		case home != p.scope.Name, e.leaves() && !e.standing.deferredAt(p.now):
 			e.tell(&p.plan.Ends, Status{Scope: home, State: StateHold, Reason: Requeued, Message: requeuedMessage(home)})

@@ -41,11 +41,16 @@ func (p *planner) endedRevisions() map[Ref]*entry {
 	return enders
 }
 
+// GivesUp reports whether an item with this status has finished with its reservation, or left it.
+func (s *Status) GivesUp(r *Reservation) bool {
+	return s.State.Final() || lastMark(s.Applied).after(r.After)
+}
+
 func (p *planner) itemIsOver(h *holding, ender *entry) (over, completed bool) {
 	status := &h.entry.Status
 	switch {
 	case !status.State.Final():
-		return lastMark(status.Applied).after(h.After), false
+		return status.GivesUp(h.Reservation), false
 	case status.Record.admits() && !h.madeBy(status.Record):
 		// An operator with a stale view reserved again. The review was counted already.
 		return true, false

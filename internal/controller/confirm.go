@@ -36,13 +36,19 @@ func (c *cycle) confirm(ctx context.Context) error {
 	return nil
 }
 
-// confirmWindows also finds a window of the scope that the mirror does not have.
-func (c *cycle) confirmWindows(ctx context.Context) error {
+// learnWindows brings the mirror up to date with the namespace's windows.
+func (c *cycle) learnWindows(ctx context.Context) (census, error) {
 	live, err := c.shared.windows.since(c.since, c.scopes.tick, func() (census, error) { return c.takeCensus(ctx, "ReviewWindow") })
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := c.learnUnknown(ctx, live, &v1alpha1.ReviewWindow{}); err != nil {
+	return live, c.learnUnknown(ctx, live, &v1alpha1.ReviewWindow{})
+}
+
+// confirmWindows also finds a window of the scope that the mirror does not have.
+func (c *cycle) confirmWindows(ctx context.Context) error {
+	live, err := c.learnWindows(ctx)
+	if err != nil {
 		return err
 	}
 	var known []*admission.Window

@@ -82,10 +82,10 @@ func (c *cycle) decide(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(doubts) > 0 {
+	if c.since = c.state.touched.Load(); len(doubts) > 0 {
 		return cmp.Or(each(ctx, urgentWriters, doubts, c.dispel), errStale)
 	}
-	c.scope, c.since, c.now = scope, c.state.touched.Load(), c.Clock.Now()
+	c.scope, c.now = scope, c.Clock.Now()
 	c.plan = admission.Decide(scope, c.now.Unix())
 	return nil
 }

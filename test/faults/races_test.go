@@ -77,3 +77,28 @@ func TestReworkOutlivesFinishedWorkThatComesBackBehindAFrozenWatch(t *testing.T)
 	r.awaitRest()
 	r.expectNoViolation()
 }
+
+func TestAReceiverHearsOfAnEndBehindFrozenWatches(t *testing.T) {
+	r := newRig(t, sharedPlane(t))
+	blind := r.startOperator("blind", product)
+	w, x := window("w"), item("x", 1)
+	w.Spec.Delivery = r.startReceiver().spec
+	r.create(w, snapshot(w, 0), x.DeepCopy())
+	r.awaitRest()
+	for _, kind := range []string{windows, snapshots, items} {
+		blind.Lag(kind, proxy.Frozen)
+	}
+	other := r.startOperator("other", product)
+	r.patch(snapshot(w, 0), `{"spec": {"capacity": 1}}`)
+	r.awaitStanding("ADMITTED", x.Name)
+	r.awaitRest()
+	other.kill()
+
+	r.patch(x.DeepCopy(), `{"metadata": {"annotations": {%q: "true"}}}`, v1alpha1.AnnotationAllowDelete)
+	must(t, r.client.Delete(t.Context(), x.DeepCopy()))
+	r.create(x, transition(x, v1alpha1.ActionCancel))
+	r.awaitStanding("CANCELLED", x.Name)
+	blind.Heal()
+	r.awaitRest()
+	r.expectNoViolation()
+}

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"testing"
 	"time"
@@ -125,6 +126,32 @@ func TestAnItemThatIsCreatedAgainAndEndsAtOnceEndsItsNamesakesTask(t *testing.T)
 	origin.Elsewhere = map[string]admission.Located{"a": {Reservation: w.Ledger.Reservations[0], Window: w}}
 	tell(third, origin, end)
 	NewWithT(t).Expect(third.Status.Delivery.Pending).To(ConsistOf(HaveField("Receiver.URL", "x")))
+}
+
+func TestAnItemThatIsCreatedAgainWithdrawsTheTaskThatItLeavesElsewhere(t *testing.T) {
+	w := scopeOf("y", v1alpha1.Reservation{Item: "a", Revision: "r2", Cost: 1, Version: 7}).Windows[0]
+	origin := scopeOf("x")
+	origin.Elsewhere = map[string]admission.Located{"a": {Reservation: w.Ledger.Reservations[0], Window: w}}
+	reassigned := []*admission.Transition{{Key: "back", Action: admission.Reassign, Order: admission.Order{Created: now.Unix()}}}
+	for name, c := range map[string]struct {
+		status  admission.Status
+		applied []*admission.Transition
+		want    []string
+	}{
+		"it goes back to its reservation": {admission.Status{Scope: "y", State: admission.StateHold}, nil, nil},
+		"it moves on":                     {admission.Status{Scope: "z", State: admission.StateHold}, reassigned, []string{"y withdrawn REASSIGNED"}},
+		"it is held here":                 {admission.Status{Scope: "x", State: admission.StateHold}, reassigned, []string{"y withdrawn REASSIGNED"}},
+		"it is admitted here":             {admit("x", 1), reassigned, []string{"y withdrawn REASSIGNED", "x admitted RESERVED"}},
+	} {
+		item := newItem()
+		c.status.Applied = c.applied
+		tell(item, origin, c.status)
+		var got []string
+		for _, e := range item.Status.Delivery.Undelivered() {
+			got = append(got, fmt.Sprint(e.Receiver.URL, " ", e.Type, " ", e.Reason))
+		}
+		NewWithT(t).Expect(got).To(Equal(c.want), name)
+	}
 }
 
 func TestAnOrphanThatWasReplacedBeforeACrashIsWithdrawnByName(t *testing.T) {

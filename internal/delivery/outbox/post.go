@@ -26,8 +26,12 @@ func Post(status *v1alpha1.ReviewItemStatus, tell admission.Tell, scope *admissi
 	item, receiver := translate.ItemObject(tell.Item), Receiver(scope.Windows, now)
 	box := item.Status.Delivery
 
+	ended := []*task{taskElsewhere(tell, scope)}
 	if !admitted(status) {
-		if t := heldTask(tell.Item, tell.Status.State.Final(), scope, receiver); t != nil {
+		ended = append(ended, ownTask(tell.Item, scope, receiver))
+	}
+	for _, t := range ended {
+		if t != nil {
 			eventType, reason := endOf(status, t.scope)
 			box = add(box, t.event(eventType, reason, now))
 		}
@@ -81,8 +85,8 @@ func endOf(status *v1alpha1.ReviewItemStatus, admittedIn v1alpha1.Scope) (v1alph
 	return v1alpha1.EventWithdrawn, reasonDeferred
 }
 
-// heldTask returns the task that a receiver may have for an item, or nil.
-func heldTask(item *admission.Item, final bool, scope *admission.Scope, receiver *v1alpha1.Receiver) *task {
+// ownTask returns the task that a receiver may have for an item in its present scope, or nil.
+func ownTask(item *admission.Item, scope *admission.Scope, receiver *v1alpha1.Receiver) *task {
 	obj := translate.ItemObject(item)
 	switch box := obj.Status.Delivery; {
 	case box != nil && box.Receiver != nil && admitted(&obj.Status):
@@ -91,11 +95,18 @@ func heldTask(item *admission.Item, final bool, scope *admission.Scope, receiver
 		return nil
 	}
 	// It may have been created again, and a receiver told of its namesake.
-	if other, ok := scope.Elsewhere[item.Name]; ok && final {
-		scope, receiver = &admission.Scope{Name: other.Window.Scope, Windows: []*admission.Window{other.Window}}, nil
-	}
 	ref := admission.Ref{Item: item.Name, Revision: item.Revision}
 	return reservedTask(ref, scope, receiver, func(r *admission.Reservation) bool { return r.For(item) })
+}
+
+// taskElsewhere returns the task of a reassigned namesake, if a tell gives up its
+// reservation. That scope will release it without a tell of its own.
+func taskElsewhere(tell admission.Tell, scope *admission.Scope) *task {
+	other, ok := scope.Elsewhere[tell.Item.Name]
+	if !ok || tell.Item.Status.State == admission.StateAdmitted || !tell.Status.GivesUp(other.Reservation) {
+		return nil
+	}
+	return ownTask(tell.Item, &admission.Scope{Name: other.Window.Scope, Windows: []*admission.Window{other.Window}}, nil)
 }
 
 // replacedOrphan returns the deleted older revision that a tell ends, or nil.
