@@ -43,7 +43,8 @@ type Tell struct {
 // Confirm names what a plan must not take from a cache. Read it in this order.
 type Confirm struct {
 	Windows bool
-	Items   []string
+	// Items are read before ends too, or an item that a cache lacks would be ended as an orphan.
+	Items []string
 	// SnapshotsOf is a window's name, or "".
 	SnapshotsOf string
 }

@@ -25,10 +25,8 @@ func (c *cycle) confirm(ctx context.Context) error {
 			return err
 		}
 	}
-	if len(confirm.Items) > 0 {
-		if err := c.confirmItems(ctx, confirm.Items); err != nil {
-			return err
-		}
+	if err := c.confirmItems(ctx); err != nil {
+		return err
 	}
 	if confirm.SnapshotsOf != "" {
 		return c.confirmSnapshots(ctx, confirm.SnapshotsOf)
@@ -64,7 +62,11 @@ func (c *cycle) confirmWindows(ctx context.Context) error {
 	})
 }
 
-func (c *cycle) confirmItems(ctx context.Context, names []string) error {
+func (c *cycle) confirmItems(ctx context.Context) error {
+	names := slices.Compact(slices.Sorted(slices.Values(c.plan.Confirm.Items)))
+	if len(names) == 0 {
+		return nil
+	}
 	planned := make(map[string]*v1alpha1.ReviewItem, len(c.scope.Items))
 	for _, item := range c.scope.Items {
 		planned[item.Name] = translate.ItemObject(item)

@@ -56,6 +56,9 @@ func (c *cycle) run(ctx context.Context) error {
 	// An item that cannot be written keeps its units, and holds up no other.
 	var endErr error
 	if c.hasEnds() {
+		if err := c.confirmItems(ctx); err != nil {
+			return c.retryIfStale(err)
+		}
 		endErr = errors.Join(
 			each(ctx, urgentWriters, c.plan.Ends, c.tell),
 			each(ctx, urgentWriters, c.plan.OrphanEnds, c.answer))

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
+
 	"github.com/reviewbudget/reviewbudget/api/v1alpha1"
 	"github.com/reviewbudget/reviewbudget/test/faults/proxy"
 )
@@ -98,6 +100,31 @@ func TestAReceiverHearsOfAnEndBehindFrozenWatches(t *testing.T) {
 	must(t, r.client.Delete(t.Context(), x.DeepCopy()))
 	r.create(x, transition(x, v1alpha1.ActionCancel))
 	r.awaitStanding("CANCELLED", x.Name)
+	blind.Heal()
+	r.awaitRest()
+	r.expectNoViolation()
+}
+
+func TestAnItemBehindAFrozenWatchIsNotEndedAsAnOrphan(t *testing.T) {
+	r := newRig(t, sharedPlane(t))
+	blind, other := r.startOperator("blind", product), r.startOperator("other", product)
+	w, x := window("w"), item("x", 1)
+	w.Spec.Delivery = r.startReceiver().spec
+	r.create(w, snapshot(w, 1))
+	r.awaitRest()
+	blind.Lag(windows, proxy.Frozen)
+	blind.Lag(items, proxy.Frozen)
+	r.create(x)
+	r.awaitStanding("ADMITTED", x.Name)
+	other.kill()
+
+	cancel := transition(x, v1alpha1.ActionCancel)
+	r.create(cancel)
+	state := func() v1alpha1.TransitionState { return get(r, cancel).Status.State }
+	r.Eventually(state).ShouldNot(BeEmpty())
+	blind.Lag(windows, 0)
+	r.Eventually(state).Should(Equal(v1alpha1.TransitionApplied))
+	r.Expect(get(r, cancel).Status.Delivery).To(BeNil(), "the event could overtake the item's own")
 	blind.Heal()
 	r.awaitRest()
 	r.expectNoViolation()
