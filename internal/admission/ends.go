@@ -7,6 +7,9 @@ func (p *planner) endItems() {
 		if !e.open {
 			continue
 		}
+		if e.givesUpUnseen() {
+			p.plan.Confirm.Windows = true
+		}
 		switch home := p.home(e); {
 		case e.superseded():
 			p.finish(e, StateSuperseded, supersededMessage(e.lineage.SupersededBy))
@@ -30,6 +33,13 @@ func (p *planner) finish(e *entry, state State, message string) {
 		record = p.recordOf(e.holding)
 	}
 	e.tell(&p.plan.Ends, Status{State: state, Reason: Reason(state), Message: message, Record: record})
+}
+
+// givesUpUnseen reports whether the item ends or leaves with no reservation in
+// view. A namesake or an older revision may have one that a cache lacks.
+func (e *entry) givesUpUnseen() bool {
+	return e.holding == nil && e.Status.State != StateAdmitted &&
+		(e.superseded() || e.standing.end != nil || e.standing.mark().after(lastMark(e.Status.Applied)))
 }
 
 // leaves reports whether a Defer or Reassign has come since the item's reservation.

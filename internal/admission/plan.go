@@ -41,10 +41,10 @@ type Tell struct {
 }
 
 // Confirm names what a plan must not take from a cache. Read it in this order.
+// Ends wait for the first two, so that each tells of the right reservation.
 type Confirm struct {
 	Windows bool
-	// Items are read before ends too, or an item that a cache lacks would be ended as an orphan.
-	Items []string
+	Items   []string
 	// SnapshotsOf is a window's name, or "".
 	SnapshotsOf string
 }

@@ -89,7 +89,7 @@ func (p *planner) itemOutcome(t *Transition, e *entry) Outcome {
 
 func (p *planner) orphanOutcome(t *Transition, h *holding) Outcome {
 	if end := p.orphanEnd(h); end != nil && end.sameAs(t) {
-		p.plan.Confirm.Items = append(p.plan.Confirm.Items, h.Item)
+		p.plan.Confirm.Windows, p.plan.Confirm.Items = true, append(p.plan.Confirm.Items, h.Item)
 		o := tookEffect(t)
 		o.Message += " The item was deleted, so this ends its reservation."
 		return o

@@ -15,6 +15,8 @@ type Scope struct {
 	Unsettled []*Transition
 	// Elsewhere are other scopes' reservations under the names of Items.
 	Elsewhere map[string]Located
+	// OtherWindows are the windows of those scopes, by scope.
+	OtherWindows map[string][]*Window
 	// Moved are unfinished revisions that were submitted here and are now in
 	// another scope, by subject.
 	Moved map[string]*Item

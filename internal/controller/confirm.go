@@ -20,38 +20,43 @@ import (
 // errStale if any of it is not what the plan was made from.
 func (c *cycle) confirm(ctx context.Context) error {
 	confirm := &c.plan.Confirm
+	if err := c.confirmReservations(ctx); err != nil || confirm.SnapshotsOf == "" {
+		return err
+	}
+	return c.confirmSnapshots(ctx, confirm.SnapshotsOf)
+}
+
+// confirmReservations is the part that ends rest on too: which reservations
+// there are, and whether their items are gone.
+func (c *cycle) confirmReservations(ctx context.Context) error {
+	confirm := &c.plan.Confirm
 	if confirm.Windows {
 		if err := c.confirmWindows(ctx); err != nil {
 			return err
 		}
 	}
-	if err := c.confirmItems(ctx); err != nil {
-		return err
+	if len(confirm.Items) == 0 {
+		return nil
 	}
-	if confirm.SnapshotsOf != "" {
-		return c.confirmSnapshots(ctx, confirm.SnapshotsOf)
-	}
-	return nil
+	return c.confirmItems(ctx, slices.Compact(slices.Sorted(slices.Values(confirm.Items))))
 }
 
-// learnWindows brings the mirror up to date with the namespace's windows.
-func (c *cycle) learnWindows(ctx context.Context) (census, error) {
+// confirmWindows also finds what the plan lacked: a window of the scope, or
+// another scope's reservation for one of its items.
+func (c *cycle) confirmWindows(ctx context.Context) error {
 	live, err := c.shared.windows.since(c.since, c.scopes.tick, func() (census, error) { return c.takeCensus(ctx, "ReviewWindow") })
 	if err != nil {
-		return nil, err
-	}
-	return live, c.learnUnknown(ctx, live, &v1alpha1.ReviewWindow{})
-}
-
-// confirmWindows also finds a window of the scope that the mirror does not have.
-func (c *cycle) confirmWindows(ctx context.Context) error {
-	live, err := c.learnWindows(ctx)
-	if err != nil {
 		return err
 	}
-	var known []*admission.Window
-	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { known = n.Windows(c.key.Name) })
-	if !slices.EqualFunc(known, c.scope.Windows, func(a, b *admission.Window) bool { return a.Name == b.Name }) {
+	if err := c.learnUnknown(ctx, live, &v1alpha1.ReviewWindow{}); err != nil {
+		return err
+	}
+	var known *admission.Scope
+	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { known = n.Gather(c.key.Name) })
+	if !slices.EqualFunc(known.Windows, c.scope.Windows, func(a, b *admission.Window) bool { return a.Name == b.Name }) ||
+		slices.ContainsFunc(c.scope.Items, func(item *admission.Item) bool {
+			return known.Elsewhere[item.Name].Reservation != nil && c.scope.Elsewhere[item.Name].Reservation == nil
+		}) {
 		return errStale
 	}
 	changed := slices.DeleteFunc(slices.Clone(c.scope.Windows), func(w *admission.Window) bool {
@@ -62,11 +67,7 @@ func (c *cycle) confirmWindows(ctx context.Context) error {
 	})
 }
 
-func (c *cycle) confirmItems(ctx context.Context) error {
-	names := slices.Compact(slices.Sorted(slices.Values(c.plan.Confirm.Items)))
-	if len(names) == 0 {
-		return nil
-	}
+func (c *cycle) confirmItems(ctx context.Context, names []string) error {
 	planned := make(map[string]*v1alpha1.ReviewItem, len(c.scope.Items))
 	for _, item := range c.scope.Items {
 		planned[item.Name] = translate.ItemObject(item)

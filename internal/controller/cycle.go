@@ -56,7 +56,7 @@ func (c *cycle) run(ctx context.Context) error {
 	// An item that cannot be written keeps its units, and holds up no other.
 	var endErr error
 	if c.hasEnds() {
-		if err := c.confirmItems(ctx); err != nil {
+		if err := c.confirmReservations(ctx); err != nil {
 			return c.retryIfStale(err)
 		}
 		endErr = errors.Join(
@@ -85,10 +85,10 @@ func (c *cycle) decide(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.since = c.state.touched.Load(); len(doubts) > 0 {
+	if len(doubts) > 0 {
 		return cmp.Or(each(ctx, urgentWriters, doubts, c.dispel), errStale)
 	}
-	c.scope, c.now = scope, c.Clock.Now()
+	c.scope, c.since, c.now = scope, c.state.touched.Load(), c.Clock.Now()
 	c.plan = admission.Decide(scope, c.now.Unix())
 	return nil
 }

@@ -9,14 +9,11 @@ import (
 	"github.com/reviewbudget/reviewbudget/internal/mirror"
 )
 
-// dispel finds out what became of work that is created again. Its reservation or its
-// end may have been another operator's work, and not be in this one's cache yet.
+// dispel keeps finished work finished when it is created again. Its end may have
+// been another operator's work, and not be in this one's cache yet.
 func (c *cycle) dispel(ctx context.Context, doubt mirror.Doubt) error {
 	var only []client.ListOption
 	if doubt.Item != "" {
-		if _, err := c.learnWindows(ctx); err != nil {
-			return err
-		}
 		only = []client.ListOption{client.MatchingFields{v1alpha1.FieldSpecItem: doubt.Item}}
 	} else {
 		// The namespace's scopes take turns, so that one census serves them all.

@@ -22,14 +22,15 @@ func (n *Inventory) Scopes() []string {
 // never change, and its size does not depend on finished work.
 func (n *Inventory) Gather(name string) *admission.Scope {
 	g := gathering{Inventory: n, context: map[*admission.Item]bool{}, scope: &admission.Scope{
-		Name:        name,
-		Windows:     n.Windows(name),
-		Snapshots:   slices.Clone(n.snapshotsByScope[name]),
-		Items:       slices.Clone(n.lines[name]),
-		Transitions: map[string][]*admission.Transition{},
-		Elsewhere:   map[string]admission.Located{},
-		RestoreEnds: n.restoreEnds,
-		Moved:       map[string]*admission.Item{},
+		Name:         name,
+		Windows:      n.Windows(name),
+		Snapshots:    slices.Clone(n.snapshotsByScope[name]),
+		Items:        slices.Clone(n.lines[name]),
+		Transitions:  map[string][]*admission.Transition{},
+		Elsewhere:    map[string]admission.Located{},
+		OtherWindows: map[string][]*admission.Window{},
+		RestoreEnds:  n.restoreEnds,
+		Moved:        map[string]*admission.Item{},
 	}}
 	for _, item := range n.lines[name] {
 		g.addTransitions(item.Name)
@@ -41,7 +42,7 @@ func (n *Inventory) Gather(name string) *admission.Scope {
 		}
 		for _, r := range n.reservations[item.Name] {
 			if r.Window.Scope != name {
-				g.scope.Elsewhere[item.Name] = r
+				g.addElsewhere(r)
 			}
 		}
 	}
@@ -90,6 +91,13 @@ func (g *gathering) addWindow(w *admission.Window) {
 			g.addTransitions(r.Item)
 			g.addRevisions(r.Keys.Subject)
 		}
+	}
+}
+
+func (g *gathering) addElsewhere(r admission.Located) {
+	g.scope.Elsewhere[r.Item] = r
+	if other := r.Window.Scope; g.scope.OtherWindows[other] == nil {
+		g.scope.OtherWindows[other] = g.Windows(other)
 	}
 }
 

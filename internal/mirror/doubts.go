@@ -11,7 +11,7 @@ import (
 // maxDoubts bounds the memory that doubts take.
 const maxDoubts = 10_000
 
-// A Doubt is work that has gone, and may have a reservation or an end that the
+// A Doubt is work that has gone, and may have ended by a transition that the
 // mirror has yet to see. If it is created again, the mirror would take it for new.
 type Doubt struct {
 	Namespace string

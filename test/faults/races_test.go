@@ -81,28 +81,37 @@ func TestReworkOutlivesFinishedWorkThatComesBackBehindAFrozenWatch(t *testing.T)
 }
 
 func TestAReceiverHearsOfAnEndBehindFrozenWatches(t *testing.T) {
-	r := newRig(t, sharedPlane(t))
-	blind := r.startOperator("blind", product)
-	w, x := window("w"), item("x", 1)
-	w.Spec.Delivery = r.startReceiver().spec
-	r.create(w, snapshot(w, 0), x.DeepCopy())
-	r.awaitRest()
-	for _, kind := range []string{windows, snapshots, items} {
-		blind.Lag(kind, proxy.Frozen)
-	}
-	other := r.startOperator("other", product)
-	r.patch(snapshot(w, 0), `{"spec": {"capacity": 1}}`)
-	r.awaitStanding("ADMITTED", x.Name)
-	r.awaitRest()
-	other.kill()
+	for _, origin := range []v1alpha1.Scope{"docs", "elsewhere"} {
+		t.Run("submitted to "+string(origin), func(t *testing.T) {
+			r := newRig(t, sharedPlane(t))
+			blind := r.startOperator("blind", product)
+			w, x := window("w"), item("x", 1)
+			w.Spec.Delivery, x.Spec.Scope = r.startReceiver().spec, origin
+			r.create(w, snapshot(w, 0), x.DeepCopy())
+			if origin != w.Spec.Scope {
+				move := transition(x, v1alpha1.ActionReassign)
+				move.Spec.ToScope = w.Spec.Scope
+				r.create(move)
+			}
+			r.awaitRest()
+			for _, kind := range []string{windows, snapshots, items} {
+				blind.Lag(kind, proxy.Frozen)
+			}
+			other := r.startOperator("other", product)
+			r.patch(snapshot(w, 0), `{"spec": {"capacity": 1}}`)
+			r.awaitStanding("ADMITTED", x.Name)
+			r.awaitRest()
+			other.kill()
 
-	r.patch(x.DeepCopy(), `{"metadata": {"annotations": {%q: "true"}}}`, v1alpha1.AnnotationAllowDelete)
-	must(t, r.client.Delete(t.Context(), x.DeepCopy()))
-	r.create(x, transition(x, v1alpha1.ActionCancel))
-	r.awaitStanding("CANCELLED", x.Name)
-	blind.Heal()
-	r.awaitRest()
-	r.expectNoViolation()
+			r.patch(x.DeepCopy(), `{"metadata": {"annotations": {%q: "true"}}}`, v1alpha1.AnnotationAllowDelete)
+			must(t, r.client.Delete(t.Context(), x.DeepCopy()))
+			r.create(x, transition(x, v1alpha1.ActionCancel))
+			r.awaitStanding("CANCELLED", x.Name)
+			blind.Heal()
+			r.awaitRest()
+			r.expectNoViolation()
+		})
+	}
 }
 
 func TestAnItemBehindAFrozenWatchIsNotEndedAsAnOrphan(t *testing.T) {

@@ -124,13 +124,16 @@ func TestAnItemThatIsCreatedAgainAndEndsAtOnceEndsItsNamesakesTask(t *testing.T)
 	// Its namesake had been reassigned, so the reservation is in another scope.
 	third, origin, w := newItem(), scopeOf("quiet"), scope.Windows[0]
 	origin.Elsewhere = map[string]admission.Located{"a": {Reservation: w.Ledger.Reservations[0], Window: w}}
+	origin.OtherWindows = map[string][]*admission.Window{"": scope.Windows}
 	tell(third, origin, end)
 	NewWithT(t).Expect(third.Status.Delivery.Pending).To(ConsistOf(HaveField("Receiver.URL", "x")))
 }
 
 func TestAnItemThatIsCreatedAgainWithdrawsTheTaskThatItLeavesElsewhere(t *testing.T) {
-	w := scopeOf("y", v1alpha1.Reservation{Item: "a", Revision: "r2", Cost: 1, Version: 7}).Windows[0]
+	// The reservation is still in a window from before its scope had a receiver.
+	w := scopeOf("quiet", v1alpha1.Reservation{Item: "a", Revision: "r2", Cost: 1, Version: 7}).Windows[0]
 	origin := scopeOf("x")
+	origin.OtherWindows = map[string][]*admission.Window{w.Scope: {w, scopeOf("y").Windows[0]}}
 	origin.Elsewhere = map[string]admission.Located{"a": {Reservation: w.Ledger.Reservations[0], Window: w}}
 	reassigned := []*admission.Transition{{Key: "back", Action: admission.Reassign, Order: admission.Order{Created: now.Unix()}}}
 	for name, c := range map[string]struct {

@@ -106,7 +106,7 @@ func taskElsewhere(tell admission.Tell, scope *admission.Scope) *task {
 	if !ok || tell.Item.Status.State == admission.StateAdmitted || !tell.Status.GivesUp(other.Reservation) {
 		return nil
 	}
-	return ownTask(tell.Item, &admission.Scope{Name: other.Window.Scope, Windows: []*admission.Window{other.Window}}, nil)
+	return ownTask(tell.Item, &admission.Scope{Name: other.Window.Scope, Windows: scope.OtherWindows[other.Window.Scope]}, nil)
 }
 
 // replacedOrphan returns the deleted older revision that a tell ends, or nil.
