@@ -55,7 +55,8 @@ func (c *cycle) confirmWindows(ctx context.Context) error {
 	c.mirror.Read(c.key.Namespace, func(n *inventory.Inventory) { known = n.Gather(c.key.Name) })
 	if !slices.EqualFunc(known.Windows, c.scope.Windows, func(a, b *admission.Window) bool { return a.Name == b.Name }) ||
 		slices.ContainsFunc(c.scope.Items, func(item *admission.Item) bool {
-			return known.Elsewhere[item.Name].Reservation != nil && c.scope.Elsewhere[item.Name].Reservation == nil
+			now, was := known.Elsewhere[item.Name], c.scope.Elsewhere[item.Name]
+			return now.Window != nil && (was.Window == nil || was.Window.Scope != now.Window.Scope || was.Version != now.Version)
 		}) {
 		return errStale
 	}
