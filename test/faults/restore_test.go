@@ -45,6 +45,8 @@ func TestRestoreIntoAnEmptyCluster(t *testing.T) {
 		check            func(*rig)
 	}{
 		{"with status, all is as it was", everyKind, func(r *rig) {
+			r.awaitRest()
+			r.Expect(get(r, window("a-current")).Status).To(And(HaveField("Used", ledger.Used), HaveField("LedgerVersion", ledger.LedgerVersion)))
 			r.expectTheLineToGoOn(states)
 			r.Expect(get(r, window("a-current")).Status).To(And(
 				HaveField("Used", ledger.Used+1), HaveField("LedgerVersion", ledger.LedgerVersion+1), HaveField("Orphans", ledger.Orphans)))
@@ -118,6 +120,7 @@ func (r *rig) expectLost() {
 // the states that were saved but admit the next in line.
 func (r *rig) expectTheLineToGoOn(saved map[string]v1alpha1.ItemState) {
 	r.t.Helper()
+	r.Expect(r.states()).To(Equal(saved))
 	w, want := get(r, window("a-current")), maps.Clone(saved)
 	want["q-next-in-line"] = v1alpha1.StateAdmitted
 	r.patch(snapshot(w, 0), `{"spec": {"capacity": %d}}`, w.Status.Used+1)
